@@ -1,0 +1,83 @@
+//! The parts of an extern's name: `Type.__method__Param1_Param2__Return`.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature<'a> {
+    pub owner: &'a str,
+    pub method: &'a str,
+    /// Udon type names, with `Ref` on ref and out parameters.
+    pub parameters: Vec<&'a str>,
+    /// `None` for `SystemVoid`, and for a field's setter.
+    pub result: Option<&'a str>,
+}
+
+impl<'a> Signature<'a> {
+    /// `None` if `text` can't be the name of any extern.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let (owner, rest) = text.split_once(".__")?;
+        let is_word =
+            |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let (rest, last) = rest.rsplit_once("__")?;
+        let (method, parameters, result) = match rest.split_once("__") {
+            Some((method, parameters)) => (method, parameters, last),
+            None if rest.starts_with("set_") => (rest, last, "SystemVoid"),
+            None => (rest, "", last),
+        };
+        let well_formed = [owner, method, result].into_iter().all(is_word)
+            && (parameters.is_empty() || is_word(parameters));
+        well_formed.then(|| Self {
+            owner,
+            method,
+            parameters: split_parameters(parameters),
+            result: (result != "SystemVoid").then_some(result),
+        })
+    }
+
+    /// How many pushes the name itself accounts for. An instance and a generic's type add to it.
+    pub fn visible_arguments(&self) -> usize {
+        self.parameters.len() + usize::from(self.result.is_some())
+    }
+
+    /// Whether the name alone shows that no instance is pushed.
+    pub fn is_surely_static(&self) -> bool {
+        self.method == "ctor" || self.method.starts_with("op_")
+    }
+
+    /// Whether a `System.Type` may be pushed for a generic argument.
+    pub fn is_generic(&self) -> bool {
+        let mut types = self.parameters.iter().copied().chain(self.result);
+        types.any(|ty| {
+            matches!(ty.trim_end_matches("Ref"), "T" | "TArray" | "ListT" | "IEnumerableT")
+        })
+    }
+}
+
+/// An underscore separates parameters, except after the prefix in `TMP_Text` and `VRC_Pickup`.
+fn split_parameters(list: &str) -> Vec<&str> {
+    let mut parameters = Vec::new();
+    let mut start = 0;
+    for (at, _) in list.match_indices('_') {
+        if !(list[..at].ends_with("TMP") || list[..at].ends_with("VRC")) {
+            parameters.push(&list[start..at]);
+            start = at + 1;
+        }
+    }
+    parameters.extend((!list.is_empty()).then(|| &list[start..]));
+    parameters
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Signature;
+
+    #[test]
+    fn arguments_are_counted_for_every_form_of_name() {
+        let count = |text| Signature::parse(text).map(|signature| signature.visible_arguments());
+        assert_eq!(count("A.__f__SystemInt32_TMProTMP_Text__SystemString"), Some(3));
+        assert_eq!(count("A.__get_x__SystemSingle"), Some(1));
+        assert_eq!(count("A.__set_x__SystemSingle"), Some(1));
+        assert_eq!(count("A.__ctor____A"), Some(1));
+        assert_eq!(count("A.__Stop__SystemVoid"), Some(0));
+        assert_eq!(count("A.Log__SystemObject__SystemVoid"), None);
+        assert_eq!(count("A.__Log"), None);
+    }
+}

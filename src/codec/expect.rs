@@ -1,0 +1,81 @@
+//! Reads entries whose name and kind are known in advance, and says what was expected otherwise.
+
+use crate::odin::{Entry, OdinError, Problem, Reader, Text, Token};
+use crate::scalar::{Scalar, ScalarKind};
+
+pub type Result<T> = std::result::Result<T, OdinError>;
+
+#[cold]
+pub fn unexpected(entry: &Entry, name: Option<&str>, what: &str) -> OdinError {
+    let expected = match name {
+        Some(name) => format!("{name:?}: {what}"),
+        None => what.to_owned(),
+    };
+    Problem::Entry { expected, found: entry.to_string() }.at(entry.offset)
+}
+
+pub fn is_named(entry: &Entry, name: Option<&str>) -> bool {
+    match (entry.name, name) {
+        (Some(found), Some(name)) => found.is(name),
+        (found, name) => found.is_none() && name.is_none(),
+    }
+}
+
+/// Reads the next entry, which must be called `name` and be one that `pick` takes.
+pub fn entry<'a, T>(
+    reader: &mut Reader<'a>,
+    name: Option<&str>,
+    what: &str,
+    pick: impl FnOnce(&Token<'a>) -> Option<T>,
+) -> Result<T> {
+    let entry = reader.entry()?;
+    let picked = pick(&entry.token).filter(|_| is_named(&entry, name));
+    picked.ok_or_else(|| unexpected(&entry, name, what))
+}
+
+pub fn scalar(reader: &mut Reader, name: &str, kind: ScalarKind) -> Result<Scalar> {
+    entry(reader, Some(name), kind.keyword(), |token| match token {
+        Token::Scalar(scalar) if scalar.kind() == kind => Some(*scalar),
+        _ => None,
+    })
+}
+
+pub fn u32(reader: &mut Reader, name: &str) -> Result<u32> {
+    Ok(scalar(reader, name, ScalarKind::U32)?.bits() as u32)
+}
+
+/// A string that holds a name.
+pub fn name(reader: &mut Reader, name: Option<&str>) -> Result<String> {
+    let offset = reader.offset();
+    let text = entry(reader, name, "a string", |token| match token {
+        Token::String(text) => Some(*text),
+        _ => None,
+    })?;
+    text.to_name().map_err(|problem| problem.at(offset))
+}
+
+/// A string that must be exactly `text`.
+pub fn constant<'a>(reader: &mut Reader<'a>, name: &str, text: &str) -> Result<Text<'a>> {
+    entry(reader, Some(name), text, |token| match token {
+        Token::String(found) if found.is(text) => Some(*found),
+        _ => None,
+    })
+}
+
+/// Returns the declared length.
+pub fn array(reader: &mut Reader) -> Result<i64> {
+    entry(reader, None, "an array", |token| match token {
+        Token::Array { length } => Some(*length),
+        _ => None,
+    })
+}
+
+pub fn end_node(reader: &mut Reader) -> Result<()> {
+    entry(reader, None, "the end of a node", |token| matches!(token, Token::EndNode).then_some(()))
+}
+
+pub fn end_array(reader: &mut Reader) -> Result<()> {
+    entry(reader, None, "the end of an array", |token| {
+        matches!(token, Token::EndArray).then_some(())
+    })
+}

@@ -1,0 +1,151 @@
+//! Findings together with their text, shown for people or as JSON.
+
+use std::fmt::{self, Write};
+
+use codespan_reporting::diagnostic::{self as codespan, Label};
+use codespan_reporting::files::{Files, SimpleFile};
+use codespan_reporting::term::termcolor::Buffer;
+use codespan_reporting::term::{self, Config, DisplayStyle};
+use serde_json::{Value, json};
+
+use super::{Code, Diagnostic, Findings, Severity, Span};
+use crate::printable::{defuse, printable};
+
+/// A line longer than this is not quoted, since it would bury the message.
+const LONGEST_QUOTED_LINE: usize = 1000;
+
+/// The errors and warnings found in one text.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    source: String,
+    findings: Findings,
+}
+
+impl Report {
+    pub(crate) fn new(source: &str, mut findings: Findings) -> Self {
+        findings.kept.sort_by_key(|diagnostic| diagnostic.span.start);
+        let source = if findings.kept.is_empty() { String::new() } else { source.to_owned() };
+        Self { source, findings }
+    }
+
+    /// The stable code of every kind of finding.
+    pub fn all_codes() -> &'static [&'static str] {
+        Code::NAMES
+    }
+
+    /// The code of each finding that is shown, in the order of the text.
+    pub fn codes(&self) -> impl Iterator<Item = &'static str> + '_ {
+        self.findings.kept.iter().map(|diagnostic| diagnostic.code.name())
+    }
+
+    /// How many errors there are.
+    pub fn errors(&self) -> usize {
+        self.findings.count(Severity::Error)
+    }
+
+    /// How many warnings there are.
+    pub fn warnings(&self) -> usize {
+        self.findings.count(Severity::Warning)
+    }
+
+    /// Whether the text was refused for its size or depth, rather than for a mistake.
+    pub fn is_over_limit(&self) -> bool {
+        self.findings.is_over_limit()
+    }
+
+    /// Drops the warnings with this code. Errors stay.
+    pub fn allow(&mut self, code: &str) {
+        let stays = |found: Code, severity| severity == Severity::Error || found.name() != code;
+        self.findings.kept.retain(|diagnostic| stays(diagnostic.code, diagnostic.severity));
+        self.findings.counts.retain(|count| stays(count.0, count.1));
+    }
+
+    /// Shows each finding with its line and a caret. `color` adds ANSI escape codes.
+    pub fn render(&self, file_name: &str, color: bool) -> String {
+        let file = SimpleFile::new(printable(file_name), defuse(&self.source));
+        let mut buffer = if color { Buffer::ansi() } else { Buffer::no_color() };
+        for diagnostic in &self.findings.kept {
+            let line_of = |span: Span| {
+                let line = file.line_index((), span.start as usize);
+                line.and_then(|line| file.line_range((), line)).unwrap_or_default()
+            };
+            // Only the first line of a long statement is quoted.
+            let clipped = |span: Span| {
+                let line = line_of(span);
+                let text = self.source.get(line.clone()).unwrap_or_default().trim_end();
+                span.start as usize
+                    ..(span.end as usize).min(line.start + text.len()).max(span.start as usize)
+            };
+            let mut labels = vec![Label::primary((), clipped(diagnostic.span))];
+            let mut longest = line_of(diagnostic.span).len();
+            if let Some((span, message)) = diagnostic.related.as_deref() {
+                labels.push(Label::secondary((), clipped(*span)).with_message(printable(message)));
+                longest = longest.max(line_of(*span).len());
+            }
+            let shown = match diagnostic.severity {
+                Severity::Error => codespan::Diagnostic::error(),
+                Severity::Warning => codespan::Diagnostic::warning(),
+            };
+            let help = diagnostic.help.iter().map(|help| format!("help: {}", printable(help)));
+            let shown = shown
+                .with_code(diagnostic.code.name())
+                .with_message(printable(&diagnostic.message))
+                .with_labels(labels)
+                .with_notes(help.collect());
+            let display_style = if longest > LONGEST_QUOTED_LINE {
+                DisplayStyle::Medium
+            } else {
+                DisplayStyle::Rich
+            };
+            let config = Config { display_style, ..Config::default() };
+            if term::emit_to_write_style(&mut buffer, &config, &file, &shown).is_err() {
+                let line = format!("{}: {}\n", file.name(), printable(&diagnostic.message));
+                let _ = std::io::Write::write_all(&mut buffer, line.as_bytes());
+            }
+        }
+        let mut text = String::from_utf8_lossy(buffer.as_slice()).into_owned();
+        let omitted = self.errors() + self.warnings() - self.findings.kept.len();
+        if omitted > 0 {
+            let _ = writeln!(
+                text,
+                "{}: {omitted} more findings of the same kinds are not shown",
+                file.name()
+            );
+        }
+        text
+    }
+
+    /// One JSON object for each finding, as `docs/diagnostics.md` describes.
+    pub fn to_json(&self, file_name: &str) -> Vec<String> {
+        let file = SimpleFile::new("", &self.source);
+        let position = |offset: u32| {
+            let location = file.location((), offset as usize).ok();
+            location.map_or((1, 1), |location| (location.line_number, location.column_number))
+        };
+        let place = |span: Span, message: &str| {
+            let (start, end) = (position(span.start), position(span.end));
+            json!({
+                "message": message,
+                "line": start.0, "column": start.1, "end_line": end.0, "end_column": end.1,
+            })
+        };
+        let finding = |diagnostic: &Diagnostic| {
+            let mut finding = place(diagnostic.span, &diagnostic.message);
+            let related = diagnostic.related.iter().map(|related| place(related.0, &related.1));
+            finding["file"] = file_name.into();
+            finding["severity"] =
+                if diagnostic.severity == Severity::Error { "error" } else { "warning" }.into();
+            finding["code"] = diagnostic.code.name().into();
+            finding["help"] = diagnostic.help.clone().into();
+            finding["related"] = Value::Array(related.collect());
+            crate::printable::json(&finding)
+        };
+        self.findings.kept.iter().map(finding).collect()
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.render("<text>", false).trim_end())
+    }
+}

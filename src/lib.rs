@@ -1,0 +1,11 @@
+//! x
+#![allow(dead_code, unused_imports)]
+mod catalog;
+mod codec;
+mod diagnostic;
+mod limits;
+mod odin;
+mod printable;
+mod program;
+mod scalar;
+mod syntax;

@@ -1,0 +1,87 @@
+//! Every limit on input, in one place. `docs/limits.md` lists the same table.
+
+use std::fmt;
+
+const MIB: usize = 1 << 20;
+
+/// A bound on the size or depth of input, set far above real use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    name: &'static str,
+    maximum: usize,
+    unit: &'static str,
+}
+
+macro_rules! limits {
+    ($($(#[$doc:meta])* $visibility:vis $id:ident = $name:literal, $maximum:expr, $unit:literal;)*) => {
+        impl Limit {
+            $($(#[$doc])* $visibility const $id: Limit = Limit { name: $name, maximum: $maximum, unit: $unit };)*
+            #[cfg(test)]
+            const ALL: &[Limit] = &[$(Limit::$id),*];
+        }
+    };
+}
+
+limits! {
+    /// The size of one input file.
+    pub INPUT_SIZE = "input size", 256 * MIB, "bytes";
+    pub(crate) INFLATED_SIZE = "inflated size", 256 * MIB, "bytes";
+    pub(crate) LISTING_SIZE = "listing size", 256 * MIB, "bytes";
+    pub(crate) CODE_SIZE = "code size", 8 * MIB, "bytes";
+    pub(crate) HEAP_SLOTS = "heap size", 0x10_0000, "slots";
+    pub(crate) VALUE_ENTRIES = "value entries", 4 * MIB, "entries";
+    pub(crate) NAME_LENGTH = "name length", 4096, "characters";
+    pub(crate) ODIN_NESTING = "Odin nesting", 128, "levels";
+    pub(crate) YAML_SIZE = "YAML size", 4 * MIB, "bytes";
+    pub(crate) YAML_NESTING = "YAML nesting", 64, "levels";
+    pub(crate) TEXT_TOKENS = "text length", 8 * MIB, "tokens";
+    pub(crate) TEXT_NESTING = "text nesting", 256, "levels";
+    pub(crate) REPEAT_COUNT = "array repeat count", 64 * MIB, "elements";
+    pub(crate) MACRO_NESTING = "macro nesting", 64, "levels";
+    pub(crate) MACRO_EXPANSION = "macro expansion", MIB, "statements";
+}
+
+impl Limit {
+    /// The name that messages and the manual use for this limit.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The largest amount that is accepted.
+    pub const fn maximum(self) -> usize {
+        self.maximum
+    }
+
+    /// Fails with this limit when `amount` is above it.
+    pub(crate) fn check(self, amount: usize) -> Result<(), Limit> {
+        if amount > self.maximum { Err(self) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "over the {} limit of ", self.name)?;
+        match self.unit {
+            "bytes" => write!(f, "{} MiB", self.maximum / MIB),
+            unit => write!(f, "{} {unit}", self.maximum),
+        }
+    }
+}
+
+impl std::error::Error for Limit {}
+
+#[cfg(test)]
+mod tests {
+    use super::Limit;
+
+    #[test]
+    fn the_manual_lists_every_limit() {
+        let manual = include_str!("../docs/limits.md");
+        for limit in Limit::ALL {
+            let message = limit.to_string();
+            let (_, amount) = message.split_once("limit of ").unwrap();
+            let row = format!("| {} | {amount} |", limit.name());
+            assert!(manual.contains(&row), "missing: {row}");
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The in-memory form of a compiled program, which every other module reads or builds.
+
+mod code;
+mod container;
+mod tables;
+mod value;
+
+pub use code::{Address, HeapIndex, Instruction, Opcode, OperandKind, Operation};
+pub use container::{Container, Generation};
+pub use tables::{
+    NetworkEntry, NetworkParameter, SYNC_MODES, Symbol, SymbolTable, SyncProperty, SyncRow,
+    UnityObject, WHOLE_VARIABLE, name_hash,
+};
+pub use value::{Field, Node, ObjectId, RUNTIME_TYPE, Slot, THIS_REFERENCE, TypeName, Value};
+
+/// The heap capacity that VRChat's assembler gives every program.
+pub const SDK_HEAP_CAPACITY: u32 = 512;
+
+/// Where UdonSharp 1.x and 0.x keep the name of the class.
+const CLASS_NAME_VARIABLES: [&str; 2] = ["__refl_typename", "__refl_const_intnl_udonTypeName"];
+
+/// A compiled Udon program, with all that is needed to write its file again byte for byte.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(test, derive(PartialEq))]
+pub struct Program {
+    pub(crate) code: Vec<u8>,
+    pub(crate) heap: Vec<Slot>,
+    /// What each [`ObjectId`] in the heap stands for. May hold cycles.
+    pub(crate) objects: Vec<Node>,
+    pub(crate) heap_capacity: u32,
+    pub(crate) entry_points: SymbolTable<Address>,
+    pub(crate) variables: SymbolTable<HeapIndex>,
+    pub(crate) sync: Vec<SyncRow>,
+    /// `None` in early programs, which have no such field.
+    pub(crate) update_order: Option<i32>,
+    pub(crate) network: Vec<NetworkEntry>,
+    pub(crate) unity_objects: Vec<UnityObject>,
+    pub(crate) container: Container,
+}
+
+impl Program {
+    /// The asset's name (`m_Name`), if it has been given one.
+    pub fn name(&self) -> Option<&str> {
+        self.container.name.as_deref()
+    }
+
+    /// Sets the asset's name.
+    pub fn set_name(&mut self, name: impl Into<String>) {
+        self.container.name = Some(name.into());
+    }
+
+    /// The UdonSharp class that this was compiled from, if the program says.
+    pub fn class_name(&self) -> Option<String> {
+        CLASS_NAME_VARIABLES.iter().find_map(|name| {
+            let units = self.string_at(self.variables.find(name)?.address)?;
+            Some(String::from_utf16_lossy(units))
+        })
+    }
+
+    /// Whether any event is marked as callable over the network.
+    pub fn has_network_entry_points(&self) -> bool {
+        !self.network.is_empty()
+    }
+
+    /// Whether the program refers to Unity objects, which only an asset can list.
+    pub fn has_unity_objects(&self) -> bool {
+        !self.unity_objects.is_empty()
+    }
+
+    pub(crate) fn instructions(&self) -> impl Iterator<Item = Instruction> + '_ {
+        code::instructions(&self.code)
+    }
+
+    /// The address just past the code.
+    pub(crate) fn code_end(&self) -> Address {
+        Address(self.code.len() as u32)
+    }
+
+    pub(crate) fn slot(&self, index: HeapIndex) -> Option<&Slot> {
+        self.heap.get(index.index())
+    }
+
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (HeapIndex, &Slot)> {
+        (0..).map(HeapIndex).zip(&self.heap)
+    }
+
+    pub(crate) fn object(&self, id: ObjectId) -> &Node {
+        &self.objects[id.index()]
+    }
+
+    pub(crate) fn string_at(&self, index: HeapIndex) -> Option<&[u16]> {
+        match &self.slot(index)?.value {
+            Value::String(units) => Some(units),
+            _ => None,
+        }
+    }
+
+    /// The declared type, if `slot` holds `this`.
+    pub(crate) fn this_type(&self, slot: &Slot) -> Option<&TypeName> {
+        let Value::Object(id) = slot.value else { return None };
+        let node = self.object(id);
+        match node.sole_entry()? {
+            Value::Type(declared)
+                if &*slot.ty == THIS_REFERENCE && node.ty.as_deref() == Some(THIS_REFERENCE) =>
+            {
+                Some(declared)
+            }
+            _ => None,
+        }
+    }
+
+    /// The elements of the `UInt32[]` in a slot, as jump tables are.
+    pub(crate) fn words_at(&self, index: HeapIndex) -> Option<impl Iterator<Item = u32> + '_> {
+        let slot = self.slot(index)?;
+        let Value::Object(id) = slot.value else { return None };
+        let node = self.object(id);
+        let is_words =
+            &*slot.ty == "System.UInt32[], mscorlib" && node.ty.as_ref() == Some(&slot.ty);
+        match node.sole_entry()? {
+            Value::Packed { size: 4, bytes } if is_words => {
+                Some(bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The first symbol of each heap slot.
+    pub(crate) fn symbols_by_slot(&self) -> Vec<Option<&Symbol<HeapIndex>>> {
+        let mut by_slot = vec![None; self.heap.len()];
+        for symbol in self.variables.symbols.iter().rev() {
+            if let Some(entry) = by_slot.get_mut(symbol.address.index()) {
+                *entry = Some(symbol);
+            }
+        }
+        by_slot
+    }
+
+    /// How many values refer to each object.
+    pub(crate) fn reference_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0_u32; self.objects.len()];
+        self.visit_values(&mut |value| {
+            if let Value::Object(id) = value {
+                counts[id.index()] += 1;
+            }
+        });
+        counts
+    }
+
+    /// Calls `visit` once on every value in the heap and in its objects.
+    pub(crate) fn visit_values<'a>(&'a self, visit: &mut impl FnMut(&'a Value)) {
+        fn walk<'a>(value: &'a Value, visit: &mut impl FnMut(&'a Value)) {
+            visit(value);
+            value.fields().iter().for_each(|field| walk(&field.value, visit));
+        }
+        self.heap.iter().for_each(|slot| walk(&slot.value, visit));
+        let fields = self.objects.iter().flat_map(|node| &node.fields);
+        fields.for_each(|field| walk(&field.value, visit));
+    }
+}

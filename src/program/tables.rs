@@ -1,0 +1,95 @@
+//! The tables beside the code and the heap: symbols, sync rows and network entry points.
+
+use super::TypeName;
+
+/// Names for addresses of one kind: heap indices for variables, code addresses for entry points.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SymbolTable<A> {
+    pub symbols: Vec<Symbol<A>>,
+    /// In source order.
+    pub exports: Vec<String>,
+}
+
+impl<A> Default for SymbolTable<A> {
+    fn default() -> Self {
+        Self { symbols: Vec::new(), exports: Vec::new() }
+    }
+}
+
+impl<A> SymbolTable<A> {
+    pub fn find(&self, name: &str) -> Option<&Symbol<A>> {
+        self.symbols.iter().find(|symbol| symbol.name == name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol<A> {
+    pub name: String,
+    /// `None` for entry points.
+    pub ty: Option<TypeName>,
+    pub address: A,
+}
+
+/// The signed hash by which Unity orders the rows of a symbol table.
+pub fn name_hash(name: &str) -> i32 {
+    let (mut current, mut other, mut swapped) = (5381_u32, 5381_u32, false);
+    for unit in name.encode_utf16() {
+        (current, other) = (other, current.wrapping_mul(33) ^ u32::from(unit));
+        swapped = !swapped;
+    }
+    let (even, odd) = if swapped { (other, current) } else { (current, other) };
+    even.wrapping_add(odd.wrapping_mul(1_566_083_941)).cast_signed()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyncRow {
+    pub variable: String,
+    pub properties: Vec<SyncProperty>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyncProperty {
+    pub name: String,
+    /// An index into [`SYNC_MODES`], in every real program.
+    pub mode: u64,
+}
+
+/// The interpolation modes, by number.
+pub const SYNC_MODES: [&str; 3] = ["none", "linear", "smooth"];
+
+/// The property that stands for the whole variable.
+pub const WHOLE_VARIABLE: &str = "this";
+
+/// An event that other players may call with parameters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NetworkEntry {
+    pub name: String,
+    pub rate: i32,
+    pub parameters: Vec<NetworkParameter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NetworkParameter {
+    pub name: String,
+    pub type_number: i32,
+}
+
+/// A reference to a Unity object in another file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnityObject {
+    pub file_id: i64,
+    /// The guid and type of the file. A null reference has none.
+    pub file: Option<(String, i32)>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_hash;
+
+    #[test]
+    fn the_hash_treats_even_and_odd_units_apart() {
+        let lanes = |even: u32, odd: u32| even.wrapping_add(odd.wrapping_mul(1_566_083_941)) as i32;
+        assert_eq!(name_hash("a"), lanes((5381 * 33) ^ 97, 5381));
+        assert_eq!(name_hash("ab"), lanes((5381 * 33) ^ 97, (5381 * 33) ^ 98));
+    }
+}

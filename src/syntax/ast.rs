@@ -1,0 +1,241 @@
+//! The syntax tree. Leaves keep their spelling, so printing a tree changes no value.
+
+use std::borrow::Cow;
+
+use super::spelling;
+use crate::diagnostic::Span;
+use crate::program::Opcode;
+use crate::scalar::ScalarKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Block {
+    Asset,
+    Data,
+    Code,
+    Macro,
+}
+
+impl Block {
+    pub const fn word(self) -> &'static str {
+        match self {
+            Self::Asset => "asset",
+            Self::Data => "data",
+            Self::Code => "code",
+            Self::Macro => "macro",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    Start(Block),
+    End(Block),
+}
+
+macro_rules! directives {
+    ($($variant:ident $spelling:literal in [$($block:ident),*], $example:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Directive { $($variant,)* }
+
+        impl Directive {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub const fn spelling(self) -> &'static str {
+                match self { $(Self::$variant => $spelling,)* }
+            }
+
+            /// The blocks in which it may stand.
+            pub const fn blocks(self) -> &'static [Block] {
+                match self { $(Self::$variant => &[$(Block::$block),*],)* }
+            }
+
+            /// Arguments that show how it is used.
+            pub const fn example(self) -> &'static str {
+                match self { $(Self::$variant => $example,)* }
+            }
+        }
+    };
+}
+
+directives! {
+    Export ".export" in [Data, Code], "name";
+    Sync ".sync" in [Data], "variable, none";
+    UpdateOrder ".update_order" in [Code], "-5";
+    Type ".type" in [Asset, Data], "%MyEnum, \"My.Enum, Assembly\", enum";
+    Network ".network" in [Asset, Code], "Event, 5, (parameter)";
+    Name ".name" in [Asset], "\"MyProgram\"";
+    Generation ".generation" in [Asset], "4";
+    Encoding ".encoding" in [Asset], "base64";
+    Signature ".signature" in [Asset], "\"0a1b\"";
+    GzipOs ".gzip_os" in [Asset], "0x03";
+    LineEndings ".line_endings" in [Asset], "crlf";
+    Script ".script" in [Asset], "11500000, \"<32 hex digits>\", 3";
+    Object ".object" in [Asset], "2100000, \"<32 hex digits>\", 2";
+    HeapCapacity ".heap_capacity" in [Asset], "exact";
+    Layout ".layout" in [Asset], "no_update_order";
+    RowOrder ".row_order" in [Data, Code], "(first, second)";
+    RawSymbol ".raw_symbol" in [Data, Code], "name, %SystemInt32, 0";
+    RawExport ".raw_export" in [Data, Code], "name";
+    RawSync ".raw_sync" in [Data], "variable, (property: linear)";
+    RawWord ".raw_word" in [Code], "0x00000003";
+    RawByte ".raw_byte" in [Code], "0x00";
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement<'a> {
+    pub kind: StatementKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind<'a> {
+    Marker(Marker),
+    Directive(Directive, Vec<Literal<'a>>),
+    Variable(Box<Variable<'a>>),
+    Label(Name<'a>),
+    Instruction(Opcode, Option<Literal<'a>>),
+    MacroStart(Box<MacroCall<'a>>),
+    MacroCall(Box<MacroCall<'a>>),
+    /// A declaration whose value has a syntax error.
+    BrokenVariable(Name<'a>),
+    UnknownInstruction(Name<'a>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable<'a> {
+    pub name: Name<'a>,
+    pub ty: Name<'a>,
+    pub value: Literal<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MacroCall<'a> {
+    pub name: Name<'a>,
+    pub arguments: Vec<Literal<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name<'a> {
+    /// With its `@` and backticks, if it has them.
+    pub spelling: Cow<'a, str>,
+    pub span: Span,
+}
+
+impl<'a> Name<'a> {
+    /// For a tree that wasn't parsed from text.
+    pub fn spelt(spelling: impl Into<Cow<'a, str>>) -> Self {
+        Self { spelling: spelling.into(), span: Span::default() }
+    }
+
+    /// The name that reads back as `text`.
+    pub fn of(text: &'a str) -> Self {
+        Self::spelt(spelling::spell_name(text))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Literal<'a> {
+    pub kind: LiteralKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum LiteralKind<'a> {
+    Null,
+    This,
+    Bool(bool),
+    Number(Cow<'a, str>),
+    String(Cow<'a, str>),
+    Char(Cow<'a, str>),
+    Name(Cow<'a, str>),
+    /// `$name`, in a macro.
+    Parameter(Cow<'a, str>),
+    /// `%Type`, as an argument.
+    Type(Cow<'a, str>),
+    /// `*name`
+    Alias(Cow<'a, str>),
+    /// `&name value`
+    Anchored(Box<(Name<'a>, Literal<'a>)>),
+    /// `%Type value`
+    Typed(Box<(Name<'a>, Literal<'a>)>),
+    /// `variable->property`
+    Property(Box<(Name<'a>, Name<'a>)>),
+    /// `value; count`
+    Repeat(Box<(Literal<'a>, Literal<'a>)>),
+    Tuple(Box<[Item<'a>]>),
+    List(Box<[Item<'a>]>),
+    Call(Box<Call<'a>>),
+    /// A list of primitives, left as bytes so that a large array needs no node for each element.
+    /// The parser never makes one.
+    Packed(ScalarKind, &'a [u8]),
+}
+
+impl<'a> From<LiteralKind<'a>> for Literal<'a> {
+    fn from(kind: LiteralKind<'a>) -> Self {
+        Self { kind, span: Span::default() }
+    }
+}
+
+impl<'a> Literal<'a> {
+    pub fn number(number: impl ToString) -> Self {
+        LiteralKind::Number(number.to_string().into()).into()
+    }
+
+    pub fn word(word: u32) -> Self {
+        Self::number(format_args!("0x{word:08X}"))
+    }
+
+    /// The name that reads back as `text`.
+    pub fn name(text: &'a str) -> Self {
+        LiteralKind::Name(spelling::spell_name(text)).into()
+    }
+
+    pub fn string(units: &[u16]) -> Self {
+        LiteralKind::String(spelling::spell_string(units).into()).into()
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::string(&text.encode_utf16().collect::<Vec<_>>())
+    }
+
+    pub fn tuple(items: impl IntoIterator<Item = impl Into<Item<'a>>>) -> Self {
+        LiteralKind::Tuple(items.into_iter().map(Into::into).collect()).into()
+    }
+
+    /// `function(argument)`
+    pub fn call(function: &'a str, argument: Literal<'a>) -> Self {
+        let call = Call {
+            function: Name::spelt(function),
+            arguments: Some([argument.into()].into()),
+            body: None,
+        };
+        LiteralKind::Call(Box::new(call)).into()
+    }
+}
+
+/// One element between brackets.
+#[derive(Clone, Debug)]
+pub struct Item<'a> {
+    pub name: Option<Box<Name<'a>>>,
+    pub value: Literal<'a>,
+}
+
+impl<'a> Item<'a> {
+    pub fn named(name: &'a str, value: Literal<'a>) -> Self {
+        Self { name: Some(Box::new(Name::of(name))), value }
+    }
+}
+
+impl<'a> From<Literal<'a>> for Item<'a> {
+    fn from(value: Literal<'a>) -> Self {
+        Self { name: None, value }
+    }
+}
+
+/// `function(arguments) { body }`, with at least one of the two.
+#[derive(Clone, Debug)]
+pub struct Call<'a> {
+    pub function: Name<'a>,
+    pub arguments: Option<Box<[Item<'a>]>>,
+    pub body: Option<Box<[Item<'a>]>>,
+}

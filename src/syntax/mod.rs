@@ -1,0 +1,20 @@
+//! Text to a spanned syntax tree and back, and the spelling of names, strings and numbers.
+
+pub mod ast;
+mod format;
+mod lexer;
+pub mod number;
+mod parse;
+mod print;
+pub mod spelling;
+
+pub use format::format;
+pub use parse::parse;
+pub use print::{Printer, literal_text, repeated, runs};
+
+lalrpop_util::lalrpop_mod!(
+    // Generated code.
+    #[allow(clippy::all)]
+    grammar,
+    "/uasm.rs"
+);

@@ -1,0 +1,245 @@
+//! Runs the grammar over the tokens, holds the text to its limits, and words the syntax errors.
+
+use std::cell::RefCell;
+use std::convert::Infallible;
+
+use lalrpop_util::ParseError;
+
+use super::ast::{Statement, StatementKind};
+use super::grammar::StatementsParser;
+use super::lexer::{Token, Tokens, dotted_word, dotted_words};
+use super::spelling::unescape;
+use crate::diagnostic::{Code, Diagnostic, Findings, Span, did_you_mean, nearest};
+use crate::limits::Limit;
+use crate::program::Opcode;
+
+/// After this many syntax errors the input is taken to be something other than assembly.
+const MOST_ERRORS: usize = 200;
+
+pub struct Tree<'a> {
+    pub statements: Vec<Statement<'a>>,
+    pub comments: Vec<Span>,
+    /// False if parsing gave up before the end of the text.
+    pub is_whole: bool,
+}
+
+/// Reads as much of `source` as it can. Comments are kept only if `keep_comments`.
+pub fn parse<'a>(source: &'a str, keep_comments: bool, findings: &mut Findings) -> Tree<'a> {
+    if let Err(limit) = Limit::INPUT_SIZE.check(source.len()) {
+        findings.add(Diagnostic::over_limit(limit, Span::default()));
+        return Tree { statements: Vec::new(), comments: Vec::new(), is_whole: false };
+    }
+    let errors = RefCell::new(Vec::new());
+    let recover = |error| errors.borrow_mut().push(syntax_error(source, error));
+    let mut tokens = CheckedTokens {
+        tokens: Tokens::new(source),
+        errors: &errors,
+        comments: keep_comments.then(Vec::new),
+        count: 0,
+        depth: 0,
+        gave_up: false,
+    };
+    let parsed = StatementsParser::new().parse(&|recovery| recover(recovery.error), &mut tokens);
+    let is_whole = parsed.is_ok() && !tokens.gave_up;
+    let mut statements = parsed.map_err(recover).unwrap_or_default();
+    let comments = tokens.comments.unwrap_or_default();
+    let mut errors = errors.into_inner();
+    errors.extend(statement_errors(&mut statements));
+    report_first_of_each_line(source, errors, findings);
+    Tree { statements, comments, is_whole }
+}
+
+/// Later errors on a line are mostly the parser finding its feet again.
+fn report_first_of_each_line(source: &str, mut errors: Vec<Diagnostic>, findings: &mut Findings) {
+    errors.sort_by_key(|error| error.span.start);
+    let mut line_end = None;
+    for error in errors {
+        let start = error.span.start as usize;
+        if line_end.is_none_or(|end| start > end) || error.code == Code::OverLimit {
+            line_end =
+                Some(source[start..].find(['\r', '\n']).map_or(source.len(), |at| start + at));
+            findings.add(error);
+        }
+    }
+}
+
+/// The mistakes that the grammar accepts so that they can be explained well.
+fn statement_errors(statements: &mut [Statement]) -> Vec<Diagnostic> {
+    use super::ast::{Block, Marker};
+    let mut errors = Vec::new();
+    let mut in_data = false;
+    for statement in statements {
+        match &statement.kind {
+            _ if errors.len() >= MOST_ERRORS => break,
+            StatementKind::Marker(marker) => in_data = *marker == Marker::Start(Block::Data),
+            StatementKind::Label(name) if in_data => {
+                let message = format!("expected `%` and a type after `{}:`", name.spelling);
+                let help =
+                    format!("a variable is declared like `{}: %SystemInt32, 0`", name.spelling);
+                errors.push(Diagnostic::error(Code::Syntax, statement.span, message).help(help));
+                statement.kind = StatementKind::BrokenVariable(name.clone());
+            }
+            StatementKind::UnknownInstruction(name) if in_data => {
+                let message = format!("expected `:` after `{}`", name.spelling);
+                errors.push(Diagnostic::error(Code::Syntax, name.span, message));
+                statement.kind = StatementKind::BrokenVariable(name.clone());
+            }
+            StatementKind::UnknownInstruction(name) => {
+                let words = Opcode::ALL.iter().map(|opcode| opcode.mnemonic());
+                let help =
+                    did_you_mean(&name.spelling, words.chain(dotted_words().map(|word| word.0)));
+                let message = format!("unknown instruction `{}`", name.spelling);
+                errors.push(
+                    Diagnostic::error(Code::UnknownInstruction, name.span, message)
+                        .maybe_help(help),
+                );
+            }
+            _ => {}
+        }
+    }
+    errors
+}
+
+struct CheckedTokens<'a, 'r> {
+    tokens: Tokens<'a>,
+    errors: &'r RefCell<Vec<Diagnostic>>,
+    comments: Option<Vec<Span>>,
+    count: usize,
+    depth: usize,
+    gave_up: bool,
+}
+
+impl<'a> CheckedTokens<'a, '_> {
+    /// `None` for a token that the grammar shouldn't see.
+    fn check(&mut self, token: Token<'a>, span: Span) -> Option<Token<'a>> {
+        match token {
+            Token::Comment => {
+                self.comments.as_mut()?.push(span);
+                return None;
+            }
+            Token::UnknownDirective(text) => {
+                let meant = nearest(text, dotted_words().map(|word| word.0));
+                let error = Diagnostic::error(
+                    Code::UnknownDirective,
+                    span,
+                    format!("unknown directive `{text}`"),
+                );
+                self.errors
+                    .borrow_mut()
+                    .push(error.maybe_help(meant.map(|word| format!("did you mean `{word}`?"))));
+                if meant.is_none() {
+                    self.tokens.skip_line();
+                }
+                // Going on with what was meant keeps a misspelt block marker to one error.
+                return dotted_word(meant?);
+            }
+            Token::OpenParen | Token::OpenBrace => self.depth += 1,
+            Token::CloseParen | Token::CloseBrace => self.depth = self.depth.saturating_sub(1),
+            Token::Name(text) if text.ends_with('`') => {
+                self.check_quoted(text.trim_start_matches('@'), span)
+            }
+            Token::String(text) if text.starts_with('e') => self.check_quoted(&text[1..], span),
+            Token::Char(text) => self.check_quoted(text, span),
+            _ => {}
+        }
+        Some(token)
+    }
+
+    fn check_quoted(&self, quoted: &str, span: Span) {
+        let error = |message| Diagnostic::error(Code::Syntax, span, message);
+        let error = match (unescape(&quoted[1..quoted.len() - 1]), &quoted[..1]) {
+            (None, _) => error("unknown escape")
+                .help(r#"the escapes are \n \r \t \0 \\ \" \' \` and \u{1F600}"#),
+            (Some(units), "'") if units.len() != 1 => {
+                error("a character is exactly one UTF-16 unit")
+            }
+            (Some(units), "`") if String::from_utf16(&units).is_err() => {
+                error("a name can't hold an unpaired surrogate")
+            }
+            _ => return,
+        };
+        self.errors.borrow_mut().push(error);
+    }
+}
+
+impl<'a> Iterator for CheckedTokens<'a, '_> {
+    type Item = Result<(usize, Token<'a>, usize), Infallible>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while !self.gave_up {
+            let (start, token, end) = self.tokens.next()?;
+            let span = Span::new(start, end);
+            self.count += 1;
+            let checked = self.check(token, span);
+            let within =
+                Limit::TEXT_TOKENS.check(self.count).and(Limit::TEXT_NESTING.check(self.depth));
+            let mut errors = self.errors.borrow_mut();
+            errors.extend(within.err().map(|limit| Diagnostic::over_limit(limit, span)));
+            self.gave_up = within.is_err() || errors.len() >= MOST_ERRORS;
+            if let Some(token) = checked.filter(|_| !self.gave_up) {
+                return Some(Ok((start, token, end)));
+            }
+        }
+        None
+    }
+}
+
+fn syntax_error(source: &str, error: ParseError<usize, Token, Infallible>) -> Diagnostic {
+    let (span, token, expected) = match error {
+        ParseError::UnrecognizedToken { token: (start, token, end), expected } => {
+            (Span::new(start, end), Some(token), expected)
+        }
+        ParseError::UnrecognizedEof { location, expected } => {
+            (Span::new(location, location), None, expected)
+        }
+        ParseError::ExtraToken { token: (start, token, end) } => {
+            (Span::new(start, end), Some(token), Vec::new())
+        }
+        ParseError::InvalidToken { location } => (Span::new(location, location), None, Vec::new()),
+    };
+    let error = |message: String| Diagnostic::error(Code::Syntax, span, message);
+    let text: String = source[span.range()].chars().take_while(|&c| c != '\n').take(40).collect();
+    let expected = describe(&expected);
+    match token {
+        None => error(format!("expected {expected}, found the end of the text")),
+        Some(Token::Bad(text)) if text.starts_with(['"', '\'', '`']) => {
+            error("this quote is never closed".to_owned())
+        }
+        Some(Token::Bad("/")) => {
+            error("unexpected character `/`".to_owned()).help("comments start with `#`")
+        }
+        Some(Token::Bad(_)) => error(format!("unexpected character `{text}`")),
+        Some(_) => {
+            let error = error(format!("expected {expected}, found `{text}`"));
+            // What is missing at the end of one line is only noticed on the next.
+            let before = source[..span.start as usize].trim_end();
+            let is_new_line = source[before.len()..span.start as usize].contains('\n');
+            match is_new_line && before.ends_with([',', '%', '-']) {
+                true => {
+                    error.related(Span::new(before.len() - 1, before.len()), "nothing follows this")
+                }
+                false => error,
+            }
+        }
+    }
+}
+
+/// Sums up the grammar's list of the tokens that could have come next.
+fn describe(expected: &[String]) -> String {
+    let expected: Vec<_> = expected.iter().map(|token| token.trim_matches('"')).collect();
+    let has = |token| expected.contains(&token);
+    if has("a directive") || expected.is_empty() {
+        "a statement".to_owned()
+    } else if has("null") {
+        "a value".to_owned()
+    } else if has("$") {
+        "a name, a number or a string".to_owned()
+    } else if let Some(close) = [")", "}"].into_iter().find(|close| has(close)) {
+        format!("`,` or `{close}`")
+    } else {
+        let quote = |token: &&str| {
+            if token.starts_with("a ") { (*token).to_owned() } else { format!("`{token}`") }
+        };
+        expected.iter().map(quote).collect::<Vec<_>>().join(" or ")
+    }
+}

@@ -1,0 +1,272 @@
+//! The one printer, behind both `disasm` and `fmt`. It takes one statement at a time.
+
+use super::ast::{Directive, Item, Literal, LiteralKind, MacroCall, Marker, StatementKind};
+use super::number::{Position, spell_scalar};
+use crate::diagnostic::Span;
+use crate::scalar::{Scalar, ScalarKind};
+
+const INDENT: &str = "    ";
+const COMMENT_COLUMN: usize = 48;
+
+/// A run of equal elements is written as `value; count` from this length on.
+const SHORTEST_RUN: usize = 4;
+
+pub struct Printer {
+    text: String,
+    line_start: usize,
+    newline: &'static str,
+    in_block: bool,
+    blank_line_due: bool,
+}
+
+impl Printer {
+    pub fn new(newline: &'static str) -> Self {
+        Self { text: String::new(), line_start: 0, newline, in_block: false, blank_line_due: false }
+    }
+
+    pub fn size(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn finish(mut self) -> String {
+        if !self.text.is_empty() {
+            self.text.push_str(self.newline);
+        }
+        self.text
+    }
+
+    /// Leaves one blank line before whatever comes next, however often it is called.
+    pub fn blank_line(&mut self) {
+        self.blank_line_due = true;
+    }
+
+    /// How deep a statement is indented where the printer stands.
+    pub fn depth_of(&self, statement: &StatementKind) -> usize {
+        match statement {
+            StatementKind::Marker(_) | StatementKind::MacroStart(_) => 0,
+            _ if !self.in_block => 0,
+            StatementKind::Instruction(..)
+            | StatementKind::MacroCall(_)
+            | StatementKind::Directive(Directive::RawWord | Directive::RawByte, _) => 2,
+            _ => 1,
+        }
+    }
+
+    /// Prints a statement on a line of its own, and returns where it stands.
+    pub fn statement(&mut self, statement: &StatementKind) -> Span {
+        self.begin_statement(statement);
+        let start = self.text.len();
+        write_statement(&mut self.text, statement);
+        Span::new(start, self.text.len())
+    }
+
+    /// Prints `text` in the place of `statement`.
+    pub fn verbatim(&mut self, statement: &StatementKind, text: &str) {
+        self.begin_statement(statement);
+        self.text.push_str(text);
+    }
+
+    pub fn directive<'a>(
+        &mut self,
+        directive: Directive,
+        arguments: impl Into<Vec<Literal<'a>>>,
+    ) -> Span {
+        self.statement(&StatementKind::Directive(directive, arguments.into()))
+    }
+
+    pub fn marker(&mut self, marker: Marker) {
+        self.statement(&StatementKind::Marker(marker));
+    }
+
+    /// `comment` includes its `#`.
+    pub fn comment_line(&mut self, depth: usize, comment: &str) {
+        self.begin_line(depth);
+        self.text.push_str(comment);
+    }
+
+    /// Adds a comment, which includes its `#`, to the last line.
+    pub fn trailing_comment(&mut self, comment: &str) {
+        let width = self.text[self.line_start..].chars().take(COMMENT_COLUMN).count();
+        self.text.extend(std::iter::repeat_n(' ', (COMMENT_COLUMN - width).max(2)));
+        self.text.push_str(comment);
+    }
+
+    fn begin_statement(&mut self, statement: &StatementKind) {
+        self.begin_line(self.depth_of(statement));
+        match statement {
+            StatementKind::Marker(Marker::Start(_)) | StatementKind::MacroStart(_) => {
+                self.in_block = true
+            }
+            StatementKind::Marker(Marker::End(_)) => self.in_block = false,
+            _ => {}
+        }
+    }
+
+    fn begin_line(&mut self, depth: usize) {
+        let newlines = if self.text.is_empty() { 0 } else { 1 + usize::from(self.blank_line_due) };
+        (0..newlines).for_each(|_| self.text.push_str(self.newline));
+        self.blank_line_due = false;
+        self.line_start = self.text.len();
+        (0..depth).for_each(|_| self.text.push_str(INDENT));
+    }
+}
+
+pub fn literal_text(literal: &Literal) -> String {
+    let mut text = String::new();
+    write_literal(&mut text, literal);
+    text
+}
+
+fn write_statement(text: &mut String, statement: &StatementKind) {
+    match statement {
+        StatementKind::Marker(Marker::Start(block)) => text.extend([".", block.word(), "_start"]),
+        StatementKind::Marker(Marker::End(block)) => text.extend([".", block.word(), "_end"]),
+        StatementKind::Directive(directive, arguments) => {
+            text.extend([directive.spelling(), " "]);
+            write_separated(text, arguments, write_literal);
+        }
+        StatementKind::Variable(variable) => {
+            text.extend([&variable.name.spelling, ": %", &variable.ty.spelling, ", "]);
+            write_literal(text, &variable.value);
+        }
+        StatementKind::Label(name) | StatementKind::BrokenVariable(name) => {
+            text.extend([&name.spelling, ":"])
+        }
+        StatementKind::Instruction(opcode, operand) => {
+            text.push_str(opcode.mnemonic());
+            if let Some(operand) = operand {
+                text.push_str(", ");
+                write_literal(text, operand);
+            }
+        }
+        StatementKind::MacroStart(header) => {
+            text.push_str(".macro_start ");
+            write_macro_call(text, header);
+        }
+        StatementKind::MacroCall(call) => write_macro_call(text, call),
+        StatementKind::UnknownInstruction(name) => text.push_str(&name.spelling),
+    }
+}
+
+fn write_macro_call(text: &mut String, call: &MacroCall) {
+    text.extend([&call.name.spelling, "("]);
+    write_separated(text, &call.arguments, write_literal);
+    text.push(')');
+}
+
+fn write_separated<T>(
+    text: &mut String,
+    items: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut String, T),
+) {
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            text.push_str(", ");
+        }
+        write(text, item);
+    }
+}
+
+fn write_literal(text: &mut String, literal: &Literal) {
+    match &literal.kind {
+        LiteralKind::Null => text.push_str("null"),
+        LiteralKind::This => text.push_str("this"),
+        LiteralKind::Bool(value) => text.push_str(if *value { "true" } else { "false" }),
+        LiteralKind::Number(spelling)
+        | LiteralKind::String(spelling)
+        | LiteralKind::Char(spelling)
+        | LiteralKind::Name(spelling) => text.push_str(spelling),
+        LiteralKind::Parameter(name) => text.extend(["$", name]),
+        LiteralKind::Type(name) => text.extend(["%", name]),
+        LiteralKind::Alias(name) => text.extend(["*", name]),
+        LiteralKind::Anchored(anchored) => {
+            text.extend(["&", &anchored.0.spelling, " "]);
+            write_literal(text, &anchored.1);
+        }
+        LiteralKind::Typed(typed) => {
+            text.extend(["%", &typed.0.spelling, " "]);
+            write_literal(text, &typed.1);
+        }
+        LiteralKind::Property(names) => text.extend([&names.0.spelling, "->", &names.1.spelling]),
+        LiteralKind::Repeat(repeat) => {
+            write_literal(text, &repeat.0);
+            text.push_str("; ");
+            write_literal(text, &repeat.1);
+        }
+        LiteralKind::Tuple(items) => write_parenthesised(text, items),
+        LiteralKind::List(items) => write_braced(text, items.iter(), write_item),
+        LiteralKind::Call(call) => {
+            text.push_str(&call.function.spelling);
+            call.arguments.iter().for_each(|arguments| write_parenthesised(text, arguments));
+            if let Some(body) = &call.body {
+                text.push(' ');
+                write_braced(text, body.iter(), write_item);
+            }
+        }
+        LiteralKind::Packed(kind, bytes) => write_packed(text, *kind, bytes),
+    }
+}
+
+fn write_item(text: &mut String, item: &Item) {
+    if let Some(name) = &item.name {
+        text.extend([&name.spelling, ": "]);
+    }
+    write_literal(text, &item.value);
+}
+
+fn write_parenthesised(text: &mut String, items: &[Item]) {
+    text.push('(');
+    write_separated(text, items, write_item);
+    text.push(')');
+}
+
+fn write_braced<T>(
+    text: &mut String,
+    items: impl Iterator<Item = T>,
+    write: impl Fn(&mut String, T),
+) {
+    let mut items = items.peekable();
+    if items.peek().is_none() {
+        return text.push_str("{}");
+    }
+    text.push_str("{ ");
+    write_separated(text, items, write);
+    text.push_str(" }");
+}
+
+fn write_packed(text: &mut String, kind: ScalarKind, bytes: &[u8]) {
+    // Stops early past the limit, which the caller then reports.
+    let limit = crate::limits::Limit::LISTING_SIZE.maximum();
+    let too_long = std::cell::Cell::new(false);
+    let elements = runs(bytes.chunks_exact(kind.size())).take_while(|_| !too_long.get());
+    write_braced(text, elements, |text, (element, count)| {
+        write_literal(
+            text,
+            &repeated(spell_scalar(Scalar::from_bytes(kind, element), Position::Nested), count),
+        );
+        too_long.set(text.len() > limit);
+    });
+}
+
+/// Each element with how often to repeat it: 1, unless it starts a run that is worth a count.
+pub fn runs<T: PartialEq>(
+    mut rest: impl Iterator<Item = T> + Clone,
+) -> impl Iterator<Item = (T, usize)> {
+    std::iter::from_fn(move || {
+        let element = rest.next()?;
+        let count = 1 + rest.clone().take_while(|next| *next == element).count();
+        if count < SHORTEST_RUN {
+            return Some((element, 1));
+        }
+        rest.nth(count - 2);
+        Some((element, count))
+    })
+}
+
+pub fn repeated(value: Literal, count: usize) -> Literal {
+    if count == 1 {
+        value
+    } else {
+        LiteralKind::Repeat(Box::new((value, Literal::number(count)))).into()
+    }
+}
