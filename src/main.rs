@@ -1,1 +1,7 @@
-fn main() {}
+//! The `udonasm` command. It uses only the library's public API.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -58,3 +58,8 @@ pub fn json(value: &serde_json::Value) -> String {
     }
     safe
 }
+
+/// "1 value", "2 values".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -10,6 +10,8 @@ pub use encode::encode;
 
 /// The .NET types that frame a program's data.
 mod frame {
+    pub use crate::program::{OBJECT, STRING, UINT32};
+
     macro_rules! list_of {
         ($element:expr) => {
             concat!("System.Collections.Generic.List`1[[", $element, "]], mscorlib")
@@ -41,7 +43,4 @@ mod frame {
         list_of!("VRC.Udon.Common.Interfaces.IUdonSyncProperty, VRC.Udon.Common");
     pub const SYNC_MODE: &str =
         "VRC.Udon.Common.Interfaces.UdonSyncInterpolationMethod, VRC.Udon.Common";
-    pub const OBJECT: &str = "System.Object, mscorlib";
-    pub const STRING: &str = "System.String, mscorlib";
-    pub const UINT32: &str = "System.UInt32, mscorlib";
 }

@@ -92,28 +92,37 @@ pub struct Findings {
 impl Findings {
     pub fn add(&mut self, diagnostic: Diagnostic) {
         let (code, severity) = (diagnostic.code, diagnostic.severity);
+        if *self.count_of(code, severity) < KEPT_PER_CODE {
+            // A macro's body would otherwise be reported once for each call.
+            if self
+                .kept
+                .iter()
+                .any(|kept| kept.span == diagnostic.span && kept.message == diagnostic.message)
+            {
+                return;
+            }
+            self.kept.push(diagnostic);
+        }
+        *self.count_of(code, severity) += 1;
+    }
+
+    pub fn append(&mut self, other: Self) {
+        for (code, severity, count) in other.counts {
+            let kept =
+                other.kept.iter().filter(|kept| (kept.code, kept.severity) == (code, severity));
+            let omitted = count - kept.clone().count();
+            kept.for_each(|kept| self.add(kept.clone()));
+            *self.count_of(code, severity) += omitted;
+        }
+    }
+
+    fn count_of(&mut self, code: Code, severity: Severity) -> &mut usize {
         let known = self.counts.iter().position(|count| (count.0, count.1) == (code, severity));
         let at = known.unwrap_or_else(|| {
             self.counts.push((code, severity, 0));
             self.counts.len() - 1
         });
-        let count = &mut self.counts[at].2;
-        if *count < KEPT_PER_CODE {
-            // A macro's body would otherwise be reported once for each call.
-            let same = |kept: &Diagnostic| {
-                kept.span == diagnostic.span && kept.message == diagnostic.message
-            };
-            if self.kept.iter().any(same) {
-                return;
-            }
-            self.kept.push(diagnostic);
-        }
-        *count += 1;
-    }
-
-    /// Whether a finding of this code would still be shown, and so is worth a costly suggestion.
-    pub fn shows(&self, code: Code) -> bool {
-        self.counts.iter().all(|count| count.0 != code || count.2 < KEPT_PER_CODE)
+        &mut self.counts[at].2
     }
 
     pub fn count(&self, severity: Severity) -> usize {

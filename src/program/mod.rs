@@ -8,13 +8,23 @@ mod value;
 pub use code::{Address, HeapIndex, Instruction, Opcode, OperandKind, Operation};
 pub use container::{Container, Generation};
 pub use tables::{
-    NetworkEntry, NetworkParameter, SYNC_MODES, Symbol, SymbolTable, SyncProperty, SyncRow,
-    UnityObject, WHOLE_VARIABLE, name_hash,
+    NetworkEntry, NetworkParameter, RowOrder, SYNC_MODES, Symbol, SymbolTable, SyncProperty,
+    SyncRow, UnityObject, WHOLE_VARIABLE,
 };
-pub use value::{Field, Node, ObjectId, RUNTIME_TYPE, Slot, THIS_REFERENCE, TypeName, Value};
+pub use value::{
+    Field, Node, OBJECT, ObjectId, RUNTIME_TYPE, STRING, Slot, THIS_REFERENCE, TypeName, UINT32,
+    Value,
+};
+
+use crate::limits::Limit;
 
 /// The heap capacity that VRChat's assembler gives every program.
 pub const SDK_HEAP_CAPACITY: u32 = 512;
+
+/// The capacity of a heap whose text doesn't give one: the SDK's, or as much as the slots need.
+pub fn default_heap_capacity(slots: usize) -> u32 {
+    SDK_HEAP_CAPACITY.max(slots as u32)
+}
 
 /// Where UdonSharp 1.x and 0.x keep the name of the class.
 const CLASS_NAME_VARIABLES: [&str; 2] = ["__refl_typename", "__refl_const_intnl_udonTypeName"];
@@ -111,7 +121,13 @@ impl Program {
 
     /// The elements of the `UInt32[]` in a slot, as jump tables are.
     pub(crate) fn words_at(&self, index: HeapIndex) -> Option<impl Iterator<Item = u32> + '_> {
-        let slot = self.slot(index)?;
+        self.words_in(self.slot(index)?)
+    }
+
+    pub(crate) fn words_in<'a>(
+        &'a self,
+        slot: &Slot,
+    ) -> Option<impl Iterator<Item = u32> + Clone + use<'a>> {
         let Value::Object(id) = slot.value else { return None };
         let node = self.object(id);
         let is_words =
@@ -144,6 +160,29 @@ impl Program {
             }
         });
         counts
+    }
+
+    /// Finds a slot whose value, written out in order, would nest too deeply to be read again.
+    pub(crate) fn check_nesting(&self) -> Result<(), (HeapIndex, Limit)> {
+        fn check(
+            program: &Program,
+            value: &Value,
+            depth: usize,
+            seen: &mut [bool],
+        ) -> Result<(), Limit> {
+            Limit::ODIN_NESTING.check(depth)?;
+            let fields = match value {
+                Value::Object(id) if !std::mem::replace(&mut seen[id.index()], true) => {
+                    &program.object(*id).fields
+                }
+                _ => value.fields(),
+            };
+            fields.iter().try_for_each(|field| check(program, &field.value, depth + 1, seen))
+        }
+        let mut seen = vec![false; self.objects.len()];
+        self.slots().try_for_each(|(index, slot)| {
+            check(self, &slot.value, 0, &mut seen).map_err(|limit| (index, limit))
+        })
     }
 
     /// Calls `visit` once on every value in the heap and in its objects.

@@ -30,8 +30,37 @@ pub struct Symbol<A> {
     pub address: A,
 }
 
+/// How the rows of a symbol table are sorted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowOrder {
+    /// As Unity does today.
+    Hash,
+    /// As in early programs.
+    Address,
+}
+
+impl RowOrder {
+    pub fn sort<A: Ord + Copy>(self, symbols: &mut [Symbol<A>]) {
+        symbols.sort_by_cached_key(|symbol| self.key(symbol));
+        // Only rows that share an address can still tie.
+        for tied in
+            symbols.chunk_by_mut(|a, b| a.address == b.address && self.key(a) == self.key(b))
+        {
+            tied.sort_by(|a, b| a.name.cmp(&b.name));
+        }
+    }
+
+    pub fn holds_for<A: Ord + Copy>(self, symbols: &[Symbol<A>]) -> bool {
+        symbols.iter().map(|symbol| (self.key(symbol), &symbol.name)).is_sorted()
+    }
+
+    fn key<A: Copy>(self, symbol: &Symbol<A>) -> (i32, A) {
+        (if self == Self::Hash { name_hash(&symbol.name) } else { 0 }, symbol.address)
+    }
+}
+
 /// The signed hash by which Unity orders the rows of a symbol table.
-pub fn name_hash(name: &str) -> i32 {
+fn name_hash(name: &str) -> i32 {
     let (mut current, mut other, mut swapped) = (5381_u32, 5381_u32, false);
     for unit in name.encode_utf16() {
         (current, other) = (other, current.wrapping_mul(33) ^ u32::from(unit));

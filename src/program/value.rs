@@ -7,6 +7,10 @@ use crate::scalar::Scalar;
 /// An assembly-qualified .NET type name, such as `System.Int32, mscorlib`.
 pub type TypeName = Arc<str>;
 
+pub const STRING: &str = "System.String, mscorlib";
+pub const OBJECT: &str = "System.Object, mscorlib";
+pub const UINT32: &str = "System.UInt32, mscorlib";
+
 /// The type of every object that stands for a `System.Type`.
 pub const RUNTIME_TYPE: &str = "System.RuntimeType, mscorlib";
 

@@ -7,7 +7,7 @@ use crate::diagnostic::Span;
 use crate::program::Opcode;
 use crate::scalar::ScalarKind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Block {
     Asset,
     Data,
@@ -79,6 +79,26 @@ directives! {
     RawSync ".raw_sync" in [Data], "variable, (property: linear)";
     RawWord ".raw_word" in [Code], "0x00000003";
     RawByte ".raw_byte" in [Code], "0x00";
+}
+
+/// The arguments of `.layout`: the ways in which a blob may differ from what Unity writes today.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayoutOption {
+    NoUpdateOrder,
+    RowsByAddress,
+    NarrowStrings,
+}
+
+impl LayoutOption {
+    pub const ALL: [Self; 3] = [Self::NoUpdateOrder, Self::RowsByAddress, Self::NarrowStrings];
+
+    pub const fn keyword(self) -> &'static str {
+        match self {
+            Self::NoUpdateOrder => "no_update_order",
+            Self::RowsByAddress => "rows_by_address",
+            Self::NarrowStrings => "narrow_strings",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -166,7 +186,7 @@ pub enum LiteralKind<'a> {
     List(Box<[Item<'a>]>),
     Call(Box<Call<'a>>),
     /// A list of primitives, left as bytes so that a large array needs no node for each element.
-    /// The parser never makes one.
+    /// As the only item of a call's body, it is that body. The parser never makes one.
     Packed(ScalarKind, &'a [u8]),
 }
 
@@ -238,4 +258,14 @@ pub struct Call<'a> {
     pub function: Name<'a>,
     pub arguments: Option<Box<[Item<'a>]>>,
     pub body: Option<Box<[Item<'a>]>>,
+}
+
+impl<'a> Call<'a> {
+    /// The argument of `function(argument)`.
+    pub fn sole_argument(&self) -> Option<&Literal<'a>> {
+        match (self.arguments.as_deref()?, &self.body) {
+            ([Item { name: None, value }], None) => Some(value),
+            _ => None,
+        }
+    }
 }

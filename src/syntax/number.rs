@@ -51,6 +51,15 @@ impl<'a> Number<'a> {
         self.suffix.is_none() && self.digits.contains('.') && !self.digits.contains(['e', 'E'])
     }
 
+    /// Whether VRChat's assembler reads this spelling.
+    pub fn is_in_sdk(self) -> bool {
+        match self.magnitude() {
+            Some(magnitude) if self.is_unsigned() => !self.negative && magnitude <= u32::MAX.into(),
+            Some(magnitude) => magnitude <= i32::MAX as u128,
+            None => self.is_plain_fraction(),
+        }
+    }
+
     pub fn magnitude(self) -> Option<u128> {
         u128::from_str_radix(self.digits, if self.hex { 16 } else { 10 })
             .ok()

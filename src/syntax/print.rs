@@ -200,7 +200,14 @@ fn write_literal(text: &mut String, literal: &Literal) {
             call.arguments.iter().for_each(|arguments| write_parenthesised(text, arguments));
             if let Some(body) = &call.body {
                 text.push(' ');
-                write_braced(text, body.iter(), write_item);
+                match &**body {
+                    [
+                        Item {
+                            value: packed @ Literal { kind: LiteralKind::Packed(..), .. }, ..
+                        },
+                    ] => write_literal(text, packed),
+                    items => write_braced(text, items.iter(), write_item),
+                }
             }
         }
         LiteralKind::Packed(kind, bytes) => write_packed(text, *kind, bytes),

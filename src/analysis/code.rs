@@ -1,0 +1,100 @@
+//! A program's instructions by position, and the extern that each call names.
+
+use foldhash::HashMap;
+
+use crate::catalog::Signature;
+use crate::program::{Address, HeapIndex, Instruction, Opcode, Program};
+
+/// Positions count instructions. The end of the code is one too, since a label may stand there.
+pub struct Code<'p> {
+    pub program: &'p Program,
+    pub instructions: Vec<Instruction>,
+    /// The position that starts at each word.
+    positions: Vec<Option<u32>>,
+    entry_points: Vec<bool>,
+    extern_names: HashMap<HeapIndex, String>,
+}
+
+impl<'p> Code<'p> {
+    pub fn of(program: &'p Program) -> Self {
+        let instructions: Vec<_> = program.instructions().collect();
+        let mut positions = vec![None; program.code.len().div_ceil(4)];
+        let mut extern_names = HashMap::default();
+        for (position, instruction) in (0..).zip(&instructions) {
+            positions[instruction.address.0 as usize / 4].get_or_insert(position);
+            if let (Some(Opcode::Extern), Some(slot)) = (instruction.opcode(), instruction.slot())
+                && let Some(units) = program.string_at(slot)
+            {
+                extern_names.entry(slot).or_insert_with(|| String::from_utf16_lossy(units));
+            }
+        }
+        let mut code = Self {
+            program,
+            entry_points: vec![false; instructions.len() + 1],
+            instructions,
+            positions,
+            extern_names,
+        };
+        for symbol in &program.entry_points.symbols {
+            if let Some(position) = code.position(symbol.address) {
+                code.entry_points[position] = true;
+            }
+        }
+        code
+    }
+
+    /// The position of the end of the code.
+    pub fn end(&self) -> usize {
+        self.instructions.len()
+    }
+
+    /// `None` inside an instruction, and beyond the end.
+    pub fn position(&self, address: Address) -> Option<usize> {
+        if address == self.program.code_end() {
+            return Some(self.end());
+        }
+        let position =
+            self.positions.get(address.0 as usize / 4).filter(|_| address.0.is_multiple_of(4))?;
+        position.map(|position| position as usize)
+    }
+
+    pub fn is_entry_point(&self, position: usize) -> bool {
+        self.entry_points[position]
+    }
+
+    /// Whether control can't fall into `position` from the instruction before it.
+    pub fn follows_terminator(&self, position: usize) -> bool {
+        let mut before = self.instructions[..position].iter().rev().take(8);
+        before
+            .find(|instruction| instruction.opcode() != Some(Opcode::Nop))
+            .is_none_or(|instruction| instruction.is_terminator())
+    }
+
+    /// The position that a direct jump goes to.
+    pub fn target(&self, position: usize) -> Option<usize> {
+        self.position(self.instructions[position].target()?)
+    }
+
+    /// The slots of the unbroken run of pushes before `position`, last pushed first.
+    pub fn pushed_before(&self, position: usize) -> impl Iterator<Item = HeapIndex> + '_ {
+        // Padding between pushes changes nothing, but is only looked through for so long.
+        let before = self.instructions[..position].iter().rev().take(64);
+        let effective = before.filter(|instruction| {
+            !matches!(instruction.opcode(), Some(Opcode::Nop | Opcode::Annotation))
+        });
+        effective.map_while(|instruction| {
+            instruction.slot().filter(|_| instruction.opcode() == Some(Opcode::Push))
+        })
+    }
+
+    /// Each slot that an `EXTERN` names, with the string in it.
+    pub fn extern_names(&self) -> impl Iterator<Item = (HeapIndex, &str)> {
+        self.extern_names.iter().map(|(slot, name)| (*slot, name.as_str()))
+    }
+
+    pub fn signatures(&self) -> HashMap<HeapIndex, Signature<'_>> {
+        self.extern_names()
+            .filter_map(|(slot, name)| Some((slot, Signature::parse(name)?)))
+            .collect()
+    }
+}

@@ -1,0 +1,116 @@
+//! Which instructions write which slots, and where the written value comes from.
+
+use foldhash::{HashMap, HashSet};
+
+use super::code::Code;
+use super::stack::{Fate, Walker};
+use crate::catalog::Signature;
+use crate::program::{HeapIndex, Opcode, UINT32};
+
+/// An array counts as one place with its elements.
+#[derive(Clone, Copy, Debug)]
+pub enum Source {
+    /// What a slot holds when the writing instruction runs.
+    Slot(HeapIndex),
+    Sum(HeapIndex, HeapIndex),
+    Computed,
+}
+
+pub struct Write {
+    pub target: HeapIndex,
+    /// Empty for a value that some caller left on the stack, if none was followed to here.
+    pub sources: Vec<Source>,
+    /// False where only one element of an array is set.
+    pub replaces: bool,
+}
+
+#[derive(Default)]
+pub struct Writes {
+    pub at: HashMap<usize, Write>,
+    pub by_slot: HashMap<HeapIndex, Vec<usize>>,
+    /// The UInt32 slots that some extern takes.
+    pub used_as_number: HashSet<HeapIndex>,
+    /// The pushes of UInt32 slots that couldn't be followed to their use.
+    pub lost: Vec<(usize, HeapIndex)>,
+}
+
+impl Writes {
+    pub fn of(code: &Code) -> Self {
+        let signatures = code.signatures();
+        let mut writes = Self::default();
+        let mut walker = Walker::new(code, &signatures);
+        // Only slots that can hold an address, or an array of them, are of interest.
+        let holds_words = |slot: HeapIndex| {
+            let ty = code.program.slot(slot).map_or("", |slot| &slot.ty);
+            ty.starts_with("System.UInt32") || ty.starts_with("System.Object")
+        };
+        let mut copied = Vec::new();
+        for (position, instruction) in code.instructions.iter().enumerate() {
+            let write = match (instruction.opcode(), instruction.slot()) {
+                (Some(Opcode::Copy), _) => copy_at(code, position),
+                (Some(Opcode::Extern), Some(slot))
+                    if code.pushed_before(position).take(3).any(holds_words) =>
+                {
+                    signatures.get(&slot).and_then(|signature| call_at(code, position, signature))
+                }
+                (Some(Opcode::Push), Some(slot))
+                    if code.program.slot(slot).is_some_and(|slot| &*slot.ty == UINT32) =>
+                {
+                    match walker.fate(position) {
+                        Fate::Copied(at, target) => copied.push((at, target, slot)),
+                        Fate::Argument => writes.used_as_number.extend([slot]),
+                        Fate::Unknown => writes.lost.push((position, slot)),
+                        Fate::Discarded => {}
+                    }
+                    None
+                }
+                _ => None,
+            };
+            if let Some(write) = write {
+                writes.insert(position, write);
+            }
+        }
+        for (position, target, source) in copied {
+            if !writes.at.contains_key(&position) {
+                writes.insert(position, Write { target, sources: Vec::new(), replaces: true });
+            }
+            writes.at.entry(position).and_modify(|write| write.sources.push(Source::Slot(source)));
+        }
+        writes
+    }
+
+    fn insert(&mut self, position: usize, write: Write) {
+        self.by_slot.entry(write.target).or_default().push(position);
+        self.at.insert(position, write);
+    }
+}
+
+fn copy_at(code: &Code, position: usize) -> Option<Write> {
+    let mut pushed = code.pushed_before(position);
+    Some(Write {
+        target: pushed.next()?,
+        sources: pushed.next().map(Source::Slot).into_iter().collect(),
+        replaces: true,
+    })
+}
+
+fn call_at(code: &Code, position: usize, signature: &Signature) -> Option<Write> {
+    let pushed: Vec<_> = code.pushed_before(position).take(3).collect();
+    let is_array = signature.owner.ends_with("Array");
+    let (target, source, replaces) = match (signature.method, pushed.as_slice()) {
+        ("Get" | "GetValue", &[result, _, array]) if is_array => {
+            (result, Source::Slot(array), true)
+        }
+        ("Set", &[value, _, array]) if is_array => (array, Source::Slot(value), false),
+        ("op_Addition", &[result, right, left]) => (result, Source::Sum(left, right), true),
+        ("ToUInt32", &[result, value, ..])
+            if matches!(signature.parameters[..], ["SystemObject" | "SystemUInt32"]) =>
+        {
+            (result, Source::Slot(value), true)
+        }
+        // A new array holds nothing but what is set in it later.
+        ("ctor", _) if is_array => return None,
+        _ => (*pushed.first().filter(|_| signature.result.is_some())?, Source::Computed, true),
+    };
+    Some(Write { target, sources: vec![source], replaces })
+}

@@ -1,0 +1,151 @@
+//! Text to program: names become heap indices and byte addresses.
+//!
+//! One pass lays out the slots and the code in source order, as VRChat's assembler does. Operands,
+//! values and tables are resolved after it, so anything may be used before it is declared.
+
+mod arguments;
+mod blocks;
+mod layout;
+mod macros;
+mod names;
+mod raw_values;
+mod scalars;
+mod sdk;
+mod settings;
+mod tables;
+mod types;
+mod values;
+
+use self::layout::{Layout, SlotSource};
+use self::types::TypeScope;
+use self::values::Values;
+use crate::catalog::{Api, Type};
+use crate::diagnostic::{Code, Diagnostic, Findings, Report, Span};
+use crate::error::Error;
+use crate::program::{HeapIndex, Node, Program, STRING, Slot, Symbol, TypeName, Value};
+use crate::source_map::SourceMap;
+use crate::syntax::ast::StatementKind;
+use crate::syntax::{self, spelling};
+
+/// The first mistake in a statement ends the work on that statement alone.
+type Resolved<T> = Result<T, Diagnostic>;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// Lets enum members be written by name.
+    pub api: Option<&'a Api>,
+    /// Makes every extension of the SDK's language an error.
+    pub sdk_only: bool,
+}
+
+#[derive(Default)]
+pub struct Assembly {
+    /// False if errors have left gaps in the program.
+    pub is_whole: bool,
+    pub program: Program,
+    pub map: SourceMap,
+    pub findings: Findings,
+}
+
+/// Assembles text. To see warnings as well, use a [`Checker`](crate::Checker).
+///
+/// ```
+/// let error = udonasm::assemble(".code_start  PUSH, missing  .code_end").unwrap_err();
+/// assert!(error.to_string().contains("undefined variable `missing`"));
+/// ```
+pub fn assemble(source: &str) -> Result<Program, Error> {
+    let Assembly { program, findings, .. } = assemble_with(source, Options::default());
+    if findings.has_errors() { Err(Report::new(source, findings).into()) } else { Ok(program) }
+}
+
+pub fn assemble_with(source: &str, options: Options) -> Assembly {
+    let mut assembly = Assembly::default();
+    let tree = syntax::parse(source, false, &mut assembly.findings);
+    if !tree.is_whole {
+        return assembly;
+    }
+    let structure = blocks::read(&tree.statements, &mut assembly.findings);
+    let mut layout = Layout::of(&structure, &mut assembly.findings);
+    if assembly.findings.is_over_limit() {
+        return assembly;
+    }
+    let mut types = TypeScope::declared_in(&layout.directives, &mut assembly.findings);
+    layout.resolve_operands(&mut assembly.findings);
+    assembly.program.code = std::mem::take(&mut layout.code);
+    assembly.map.instructions = std::mem::take(&mut layout.instruction_spans);
+    assembly.fill_heap(&layout, &mut types, options.api);
+    assembly.fill_tables(&layout, &mut types);
+    assembly.apply_settings(&layout.directives);
+    assembly.is_whole = !assembly.findings.has_errors();
+    if options.sdk_only {
+        sdk::report_extensions(&tree.statements, &mut assembly);
+    }
+    assembly
+}
+
+/// Reads one literal as a value of `ty`. Its object ids count from 0 in the list beside it.
+pub fn read_value(literal: &str, ty: &Type) -> Result<(Value, Vec<Node>), Report> {
+    let source = format!("value: %T, {literal}");
+    let mut findings = Findings::default();
+    let tree = syntax::parse(&source, false, &mut findings);
+    let (labels, mut types) = (names::Names::new(names::Kind::Label), TypeScope::default());
+    let mut values = Values::new(&labels, &mut types, None);
+    let value = match tree.statements.as_slice() {
+        _ if findings.has_errors() => None,
+        [syntax::ast::Statement { kind: StatementKind::Variable(variable), .. }] => {
+            let position = syntax::number::Position::Nested;
+            values.value(&variable.value, ty, position).map_err(|error| findings.add(error)).ok()
+        }
+        _ => {
+            findings.add(Diagnostic::error(
+                Code::Syntax,
+                Span::new(0, source.len()),
+                "expected one value",
+            ));
+            None
+        }
+    };
+    let objects = values.finish(&mut findings);
+    value
+        .filter(|_| !findings.has_errors())
+        .map(|value| (value, objects))
+        .ok_or_else(|| Report::new(&source, findings))
+}
+
+impl Assembly {
+    fn fill_heap<'a>(&mut self, layout: &Layout<'a>, types: &mut TypeScope<'a>, api: Option<&Api>) {
+        let mut values = Values::new(&layout.labels, types, api);
+        let string_type = TypeName::from(STRING);
+        for (index, (source, span)) in (0..).map(HeapIndex).zip(&layout.slots) {
+            let mut slot = Slot { ty: string_type.clone(), value: Value::Null };
+            let mut declared = None;
+            let name = match source {
+                SlotSource::String(units) => {
+                    slot.value = Value::String(units.as_slice().into());
+                    None
+                }
+                SlotSource::Variable(variable) => {
+                    match values.variable(variable) {
+                        Ok((filled, ty)) => (slot, declared) = (filled, Some(ty)),
+                        Err(error) => self.findings.add(error),
+                    }
+                    Some(&variable.name)
+                }
+                SlotSource::Broken(name) => Some(*name),
+            };
+            if let Some((name, false)) = name.map(|name| spelling::read_name(&name.spelling)) {
+                self.program.variables.symbols.push(Symbol {
+                    name: name.into_owned(),
+                    ty: declared,
+                    address: index,
+                });
+            }
+            self.program.heap.push(slot);
+            self.map.slots.push(*span);
+        }
+        self.program.objects = values.finish(&mut self.findings);
+        if let Err((index, limit)) = self.program.check_nesting() {
+            self.findings.add(Diagnostic::over_limit(limit, self.map.slot(index)));
+        }
+    }
+}

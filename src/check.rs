@@ -1,0 +1,78 @@
+//! Assembles text, or takes a compiled program, and reports all that is doubtful in it.
+
+use crate::assemble::{Assembly, Options, assemble_with};
+use crate::catalog::Api;
+use crate::diagnostic::{Findings, Report};
+use crate::error::Error;
+use crate::file::{Content, Input};
+use crate::program::Program;
+use crate::{disassemble, lint};
+
+/// Assembles and checks programs.
+///
+/// ```
+/// let checked = udonasm::Checker::new().text(".code_start  .export _start  _start: POP  .code_end");
+/// assert!(checked.program.is_some());
+/// assert_eq!(checked.report.codes().collect::<Vec<_>>(), ["stack-underflow"]);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Checker<'a> {
+    options: Options<'a>,
+}
+
+/// What a [`Checker`] found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The program, unless there are errors.
+    pub program: Option<Program>,
+    /// The errors and the warnings.
+    pub report: Report,
+}
+
+impl<'a> Checker<'a> {
+    /// A checker that knows no API list, and takes the whole language.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Checks externs and events against an API list, and takes enum members by name.
+    pub fn api(self, api: Option<&'a Api>) -> Self {
+        Self { options: Options { api, ..self.options } }
+    }
+
+    /// Makes an error of all that VRChat's own assembler would refuse.
+    pub fn sdk(self, sdk_only: bool) -> Self {
+        Self { options: Options { sdk_only, ..self.options } }
+    }
+
+    /// Assembles and checks text.
+    pub fn text(self, source: &str) -> Checked {
+        let Assembly { program, map, mut findings, is_whole } = assemble_with(source, self.options);
+        if is_whole {
+            lint::check(&program, &map, self.options.api, &mut findings);
+        }
+        Checked {
+            program: (!findings.has_errors()).then_some(program),
+            report: Report::new(source, findings),
+        }
+    }
+
+    /// Checks a file of any kind. Findings in a compiled program point into its disassembly.
+    pub fn input(self, input: Input) -> Result<Checked, Error> {
+        let program = match input.content {
+            Content::Text(text) => return Ok(self.text(&text)),
+            Content::Compiled(program) => *program,
+        };
+        let (text, map) = disassemble::listing(&program, false)?;
+        let mut findings = Findings::default();
+        lint::check(&program, &map, self.options.api, &mut findings);
+        if self.options.sdk_only {
+            findings.append(assemble_with(&text, self.options).findings);
+        }
+        Ok(Checked {
+            program: (!findings.has_errors()).then_some(program),
+            report: Report::new(&text, findings),
+        })
+    }
+}

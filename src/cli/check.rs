@@ -1,0 +1,83 @@
+//! `udonasm check`
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use udonasm::{Checker, Report};
+
+use super::batch::{self, Outcome};
+use super::context::Context;
+use super::failure::{Failure, Status, shown};
+use super::inputs::{self, Source, Sources};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Assembly text, compiled programs, or folders; `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Make an error of everything that VRChat's own assembler would refuse
+    #[arg(long)]
+    sdk: bool,
+
+    /// Text goes to standard error; JSON, one array of findings, to standard output
+    #[arg(long, default_value = "text", value_parser = ["text", "json"])]
+    format: String,
+
+    #[command(flatten)]
+    policy: Policy,
+}
+
+/// Which warnings count.
+#[derive(clap::Args)]
+pub struct Policy {
+    /// Fail if there is any warning
+    #[arg(long)]
+    deny_warnings: bool,
+
+    /// Drop the warnings with this code; may be repeated
+    #[arg(long, value_name = "CODE", value_delimiter = ',', hide_possible_values = true,
+          value_parser = PossibleValuesParser::new(Report::all_codes().iter().copied()))]
+    allow: Vec<String>,
+}
+
+impl Policy {
+    /// Drops the allowed warnings, and says whether what is left passes.
+    pub fn apply(&self, report: &mut Report) -> bool {
+        self.allow.iter().for_each(|code| report.allow(code));
+        report.errors() == 0 && !(self.deny_warnings && report.warnings() > 0)
+    }
+}
+
+pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
+    let sources = Sources::find(&arguments.paths, inputs::ANY);
+    let checker = Checker::new().api(context.api()?).sdk(arguments.sdk);
+    let mut json = (arguments.format == "json").then(Vec::new);
+    let work = |source: &Source| {
+        let input = source.read()?;
+        let suffix = if input.text().is_none() { " (disassembled)" } else { "" };
+        Ok((checker.input(input).map_err(Failure::input(&source.path))?.report, suffix))
+    };
+    let status = batch::run(&sources, &context.console, work, |source, (mut report, suffix)| {
+        let passes = arguments.policy.apply(&mut report);
+        match &mut json {
+            Some(findings) => findings.extend(report.to_json(&shown(&source.path))),
+            None => context
+                .console
+                .say(&report.render(&(shown(&source.path) + suffix), context.console.stderr_color)),
+        }
+        let word = match (report.errors(), report.warnings()) {
+            (0, 0) => "clean",
+            (0, _) => "with warnings",
+            _ => "with errors",
+        };
+        let failing = if report.is_over_limit() { Status::Trouble } else { Status::No };
+        Ok(Outcome { status: if passes { Status::Yes } else { failing }, word })
+    });
+    match json {
+        Some(findings) if findings.is_empty() => context.console.print("[]\n")?,
+        Some(findings) => context.console.print(format!("[\n{}\n]\n", findings.join(",\n")))?,
+        None => {}
+    }
+    Ok(status)
+}

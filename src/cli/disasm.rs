@@ -1,0 +1,58 @@
+//! `udonasm disasm`
+
+use std::path::{Path, PathBuf};
+
+use udonasm::{Disassembler, Format};
+
+use super::batch;
+use super::context::Context;
+use super::failure::{Failure, Status};
+use super::inputs::{self, Source, Sources};
+use super::outputs::{Destination, Outputs};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Compiled programs, assembly text, or folders; `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// A file, or a folder that mirrors the inputs [default: standard output for one input,
+    /// beside each of several]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Add each instruction's address as a comment, to match a program counter in VRChat's log
+    #[arg(long)]
+    addresses: bool,
+
+    /// Keep to the language of VRChat's own assembler, and list what it can't express
+    #[arg(long)]
+    sdk: bool,
+}
+
+pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
+    let sources = Sources::find(&arguments.paths, inputs::COMPILED);
+    let output = arguments.output.as_deref().or(sources.is_single.then_some(Path::new("-")));
+    let mut outputs = Outputs::new(output, &sources)?;
+    let disassembler = Disassembler::new().addresses(arguments.addresses).sdk(arguments.sdk);
+    let work = |source: &Source| {
+        let input = source.read()?;
+        let notes = input.notes().to_vec();
+        let listing = context.listing(&source.path, input)?;
+        Ok((disassembler.run(listing.program()).map_err(Failure::input(&source.path))?, notes))
+    };
+    Ok(batch::run(&sources, &context.console, work, |source, (text, notes)| {
+        notes.iter().for_each(|note| context.console.note(&source.path, note));
+        let path = outputs.claim(source, Format::Text)?;
+        // Text beside an asset is likely its handwritten source.
+        if matches!(outputs.destination, Destination::BesideInputs)
+            && std::fs::read(&path).is_ok_and(|old| old != text.as_bytes())
+        {
+            return Err(Failure::refused(
+                &path,
+                "the file exists with other text; name the output with `-o` to replace it",
+            ));
+        }
+        outputs.write(&path, text.as_bytes(), &context.console)
+    }))
+}

@@ -1,0 +1,70 @@
+//! Why a command, or its work on one file, didn't succeed, and the exit status that says so.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use udonasm::{ApiError, Error};
+
+/// In order of precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Yes = 0,
+    No = 1,
+    Trouble = 2,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{}: can't be read: {cause}", shown(.path))]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("{}: can't be written: {cause}", shown(.path))]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("standard output can't be written: {0}")]
+    Stdout(io::Error),
+    #[error("{}: {cause}", shown(.path))]
+    Input { path: PathBuf, cause: Error },
+    #[error("{}: {cause}", shown(.path))]
+    Api { path: PathBuf, cause: ApiError },
+    /// A file that is fine, but can't be used as asked.
+    #[error("{}: {reason}", shown(.path))]
+    Refused { path: PathBuf, reason: &'static str },
+    #[error("{0}")]
+    Usage(&'static str),
+}
+
+impl Failure {
+    pub fn input(path: &Path) -> impl Fn(Error) -> Self {
+        |cause| Self::Input { path: path.to_owned(), cause }
+    }
+
+    pub fn read(path: &Path) -> impl Fn(io::Error) -> Self {
+        |cause| Self::Read { path: path.to_owned(), cause }
+    }
+
+    pub fn write(path: &Path) -> impl Fn(io::Error) -> Self {
+        |cause| Self::Write { path: path.to_owned(), cause }
+    }
+
+    pub fn refused(path: &Path, reason: &'static str) -> Self {
+        Self::Refused { path: path.to_owned(), reason }
+    }
+
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Input { cause: Error::Source(report), .. } if !report.is_over_limit() => {
+                Status::No
+            }
+            Self::Input { cause: Error::Inexpressible(_), .. } => Status::No,
+            _ => Status::Trouble,
+        }
+    }
+}
+
+/// A path as messages show it.
+pub fn shown(path: &Path) -> String {
+    if path == Path::new("-") {
+        "<stdin>".to_owned()
+    } else {
+        udonasm::printable(&path.to_string_lossy()).into_owned()
+    }
+}

@@ -1,0 +1,112 @@
+//! Arguments, files and the terminal.
+
+mod asm;
+mod batch;
+mod check;
+mod console;
+mod context;
+mod disasm;
+mod externs;
+mod failure;
+mod fmt;
+mod inputs;
+mod outputs;
+mod unity;
+mod verify;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+
+use self::console::Console;
+use self::context::Context;
+use self::failure::{Failure, Status};
+
+/// Assembles, disassembles, diffs and runs Udon programs, without Unity.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 for yes; 1 for no (errors in the text, a difference, a fault); 2 if the job \
+                  couldn't be done.\n\nExample:\n  udonasm asm hello.uasm -o hello.asset"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Global options"
+    )]
+    color: ColorChoice,
+
+    /// The SDK's API list, as JSON or xz, for checking externs and naming enum members
+    #[arg(
+        long,
+        global = true,
+        env = "UDONASM_API",
+        value_name = "FILE",
+        help_heading = "Global options"
+    )]
+    api: Option<std::ffi::OsString>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile assembly text to a Unity asset
+    #[command(
+        after_help = "Example:\n  udonasm asm door.uasm -o Assets/SerializedUdonPrograms/door.asset"
+    )]
+    Asm(asm::Arguments),
+    /// Turn a compiled program into text that assembles to the same file
+    #[command(after_help = "Example:\n  udonasm disasm door.asset --addresses -o door.uasm")]
+    Disasm(disasm::Arguments),
+    /// Prove that compiled programs come back from their text, writing nothing
+    #[command(after_help = "Example:\n  udonasm verify MyWorld")]
+    Verify(verify::Arguments),
+    /// Report errors and warnings, writing nothing
+    #[command(
+        after_help = "Example:\n  udonasm check door.uasm --api api_c.json.xz --deny-warnings"
+    )]
+    Check(check::Arguments),
+    /// Format assembly text in place
+    #[command(after_help = "Example:\n  udonasm fmt --check src")]
+    Fmt(fmt::Arguments),
+    /// Search the API list for externs, and show what to push
+    #[command(
+        after_help = "Example:\n  udonasm externs --api api_c.json.xz transform set_position"
+    )]
+    Externs(externs::Arguments),
+    /// Print a script that completes udonasm's commands in a shell
+    #[command(after_help = "Example:\n  udonasm completions powershell >> $PROFILE")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let api_path = arguments.api.filter(|path| !path.is_empty()).map(PathBuf::from);
+    let context = Context::new(Console::new(arguments.color), api_path);
+    let status = match arguments.command {
+        Command::Asm(arguments) => asm::run(&arguments, &context),
+        Command::Disasm(arguments) => disasm::run(&arguments, &context),
+        Command::Verify(arguments) => verify::run(&arguments, &context),
+        Command::Check(arguments) => check::run(&arguments, &context),
+        Command::Fmt(arguments) => fmt::run(&arguments, &context),
+        Command::Externs(arguments) => externs::run(&arguments, &context),
+        Command::Completions { shell } => completions(shell, &context),
+    };
+    ExitCode::from(status.unwrap_or_else(|failure| context.console.fail(&failure)) as u8)
+}
+
+fn completions(shell: clap_complete::Shell, context: &Context) -> Result<Status, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "udonasm", &mut script);
+    context.console.print(&script).map(|()| Status::Yes)
+}

@@ -1,0 +1,86 @@
+//! Prints the code block.
+
+use super::{Lister, Named};
+use crate::analysis::Role;
+use crate::limits::Limit;
+use crate::program::{Address, Instruction, Operation};
+use crate::syntax::ast::{Block, Directive, Literal, LiteralKind, Marker, Name, StatementKind};
+
+impl<'p> Lister<'p> {
+    pub(super) fn code_block(&mut self, with_addresses: bool) -> Result<(), Limit> {
+        let Named { code, addresses, labels, slots } = self.named;
+        self.printer.marker(Marker::Start(Block::Code));
+        let start = self.printer.size();
+        let mut exports = self.entry_point_rows().into_iter().peekable();
+        self.map.instructions.reserve(code.end());
+        for position in 0..=code.end() {
+            if let Some(label) = labels.spelling(position) {
+                if labels.role(position) == Role::Function && self.printer.size() > start {
+                    self.printer.blank_line();
+                }
+                if let Some((_, name)) = exports.next_if(|(at, _)| *at == position) {
+                    self.printer.directive(Directive::Export, [Literal::name(name)]);
+                }
+                let span = self.printer.statement(&StatementKind::Label(Name::spelt(label)));
+                if !label.starts_with('@') {
+                    self.map.entry_points.insert(label.to_owned(), span);
+                }
+            }
+            let Some(&instruction) = code.instructions.get(position) else { break };
+            let operand = match (instruction.slot(), instruction.target()) {
+                (Some(slot), _) => slots.operand(slot),
+                (_, Some(target)) => self.label(target),
+                _ => None,
+            };
+            let span = self.printer.statement(&statement(instruction, operand));
+            self.map.instructions.push((instruction.address, span));
+            if instruction.slot().is_some_and(|slot| slot.index() == self.map.slots.len()) {
+                self.map.slots.push(span);
+            }
+            let remark = addresses
+                .is_untold(position)
+                .then_some("targets can't be told: check them after an edit");
+            match (with_addresses, remark) {
+                (true, Some(remark)) => self
+                    .printer
+                    .trailing_comment(&format!("{}; {remark}", address_comment(instruction))),
+                (true, None) => self.printer.trailing_comment(&address_comment(instruction)),
+                (false, Some(remark)) => self.printer.trailing_comment(&format!("# {remark}")),
+                (false, None) => {}
+            }
+            Limit::LISTING_SIZE.check(self.printer.size())?;
+        }
+        self.printer.marker(Marker::End(Block::Code));
+        Ok(())
+    }
+
+    pub(super) fn label(&self, address: Address) -> Option<LiteralKind<'p>> {
+        let spelling = self.named.labels.spelling(self.named.code.position(address)?)?;
+        Some(LiteralKind::Name(spelling.into()))
+    }
+}
+
+/// In hex and in decimal, since VRChat's logs use both.
+pub fn address_comment(instruction: Instruction) -> String {
+    format!("# {} = {}", instruction.address, instruction.address.0)
+}
+
+/// An instruction as a statement. Without a spelling for its operand, that is a number.
+pub fn statement<'a>(
+    instruction: Instruction,
+    operand: Option<LiteralKind<'a>>,
+) -> StatementKind<'a> {
+    match instruction.operation {
+        Operation::Known(opcode, word) => StatementKind::Instruction(
+            opcode,
+            opcode.operand().map(|_| operand.map_or_else(|| Literal::word(word), Literal::from)),
+        ),
+        Operation::Word(word) => {
+            StatementKind::Directive(Directive::RawWord, vec![Literal::word(word)])
+        }
+        Operation::Byte(byte) => StatementKind::Directive(
+            Directive::RawByte,
+            vec![Literal::number(format_args!("0x{byte:02X}"))],
+        ),
+    }
+}

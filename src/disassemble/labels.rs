@@ -1,0 +1,107 @@
+//! Names each function and each position that is jumped to. A name holds no address, and depends
+//! only on its own function.
+
+use foldhash::HashMap;
+
+use super::slots::SlotNames;
+use super::unique::{UniqueNames, stem};
+use crate::analysis::{Addresses, Code, Role, roles};
+use crate::program::{Address, Opcode, Symbol};
+use crate::syntax::spelling::{spell_local_name, spell_name};
+
+pub struct Labels {
+    roles: Vec<Role>,
+    spellings: HashMap<usize, String>,
+}
+
+impl Labels {
+    pub fn of(code: &Code, addresses: &Addresses, slots: &SlotNames) -> Self {
+        let roles = roles(code, addresses);
+        let mut entry_points = HashMap::default();
+        for symbol in code.program.entry_points.symbols.iter().filter(|symbol| symbol.ty.is_none())
+        {
+            if let Some(position) = code.position(symbol.address) {
+                let name = entry_points.entry(position).or_insert(&symbol.name);
+                *name = (*name).min(&symbol.name);
+            }
+        }
+        let mut spellings = HashMap::default();
+        let mut invented = UniqueNames::default();
+        let (mut function, mut targets, mut returns) = (String::new(), 0, 0);
+        for (position, &role) in roles.iter().enumerate().filter(|(_, role)| **role != Role::None) {
+            let wanted = match (role, entry_points.get(&position)) {
+                (_, Some(name)) => {
+                    (function, targets, returns) = (stem(name).to_owned(), 0, 0);
+                    spellings.insert(position, spell_name(name).into_owned());
+                    continue;
+                }
+                _ if position == code.end() => "end".to_owned(),
+                (Role::Function, _) => {
+                    let length = roles[position + 1..]
+                        .iter()
+                        .take_while(|role| **role != Role::Function)
+                        .count();
+                    let end = code.end().min(position + 1 + length);
+                    (function, targets, returns) =
+                        (invented.claim(&function_name(code, slots, position..end)), 0, 0);
+                    spellings.insert(position, spell_local_name(&function));
+                    continue;
+                }
+                (Role::Body, _) => format!("{function}_body"),
+                (Role::Return, _) => {
+                    returns += 1;
+                    format!("{function}_return{returns}")
+                }
+                _ => {
+                    targets += 1;
+                    format!("{function}_{targets}")
+                }
+            };
+            spellings.insert(position, spell_local_name(&invented.claim(&wanted)));
+        }
+        Self { roles, spellings }
+    }
+
+    pub fn role(&self, position: usize) -> Role {
+        self.roles[position]
+    }
+
+    pub fn spelling(&self, position: usize) -> Option<&str> {
+        (self.roles[position] != Role::None).then(|| self.spellings[&position].as_str())
+    }
+
+    /// Whether a label gives this row of the entry-point table.
+    pub fn declares(&self, code: &Code, symbol: &Symbol<Address>) -> bool {
+        let label = code.position(symbol.address).and_then(|position| self.spelling(position));
+        label.is_some_and(|label| label == spell_name(&symbol.name))
+    }
+}
+
+/// UdonSharp names a method's result after the method. Any other function is named by its content.
+fn function_name(code: &Code, slots: &SlotNames, body: std::ops::Range<usize>) -> String {
+    let name_of = |slot| Some(slots.symbol(slot)?.name.as_str());
+    let copies =
+        body.clone().filter(|&position| code.instructions[position].opcode() == Some(Opcode::Copy));
+    let mut results = copies.filter_map(|position| {
+        name_of(code.pushed_before(position).next()?)?.strip_suffix("__ret")
+    });
+    if let Some(result) = results.next() {
+        let after_counter =
+            result.trim_start_matches('_').trim_start_matches(|c: char| c.is_ascii_digit());
+        return stem(after_counter.strip_prefix('_').unwrap_or(result)).to_owned();
+    }
+    // FNV-1a, which gives the same on every platform. Counters in names are left out.
+    let mut hash = 0x811C_9DC5_u32;
+    for instruction in code.instructions[body]
+        .iter()
+        .filter(|instruction| instruction.opcode() != Some(Opcode::Nop))
+    {
+        let operand = instruction.slot().and_then(|slot| slots.spelling(slot)).unwrap_or_default();
+        let bytes = stem(operand).bytes().filter(|byte| !byte.is_ascii_digit());
+        for byte in bytes.chain(instruction.opcode().map(|opcode| opcode as u8)) {
+            hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        }
+    }
+    let letters = (0..4).map(|place| char::from(b'a' + (hash / 26_u32.pow(place) % 26) as u8));
+    "function_".chars().chain(letters).collect()
+}

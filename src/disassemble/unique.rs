@@ -1,0 +1,34 @@
+//! Keeps invented names apart.
+
+use foldhash::HashMap;
+
+/// An invented name borrows at most this much of a real one.
+const LONGEST_STEM: usize = 96;
+
+#[derive(Default)]
+pub struct UniqueNames {
+    /// Each name given out, and the last number that was tried after it.
+    taken: HashMap<String, u32>,
+}
+
+impl UniqueNames {
+    /// `wanted`, or the first of `wanted_2`, `wanted_3`… that is free and that `is_usable`.
+    pub fn claim_if(&mut self, wanted: &str, is_usable: impl Fn(&str) -> bool) -> String {
+        let mut name = wanted.to_owned();
+        while self.taken.contains_key(&name) || !is_usable(&name) {
+            let number = self.taken.entry(wanted.to_owned()).or_insert(1);
+            *number += 1;
+            name = format!("{wanted}_{number}");
+        }
+        self.taken.insert(name.clone(), 1);
+        name
+    }
+
+    pub fn claim(&mut self, wanted: &str) -> String {
+        self.claim_if(wanted, |_| true)
+    }
+}
+
+pub fn stem(name: &str) -> &str {
+    &name[..name.floor_char_boundary(LONGEST_STEM)]
+}

@@ -1,0 +1,216 @@
+//! Whole files, as bytes: recognised by content on the way in, and by [`Format`] on the way out.
+
+mod encoding;
+mod sniff;
+
+use std::fmt;
+
+pub(crate) use sniff::{Opened, open};
+
+use self::encoding::Encoding;
+use self::sniff::BYTE_ORDER_MARK;
+use crate::asset::{self, Envelope, gzip};
+use crate::diagnostic::Report;
+use crate::disassemble::disassemble;
+use crate::error::Error;
+use crate::program::Program;
+use crate::{assemble, codec, syntax};
+
+/// The forms in which a program is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Assembly text.
+    Text,
+    /// A Unity asset in YAML.
+    Asset,
+    /// The Odin blob alone.
+    Odin,
+    /// The gzipped blob as hex.
+    Hex,
+    /// The asset's fields as JSON.
+    UdonJson,
+}
+
+impl Format {
+    const ALL: [Self; 5] = [Self::Text, Self::Asset, Self::Odin, Self::Hex, Self::UdonJson];
+
+    /// The usual file extension, without a dot.
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Self::Text => "uasm",
+            Self::Asset => "asset",
+            Self::Odin => "odin",
+            Self::Hex => "hex",
+            Self::UdonJson => "udonjson",
+        }
+    }
+
+    /// The format with this extension, in any case.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|format| format.extension().eq_ignore_ascii_case(extension))
+    }
+}
+
+/// Something in a file that writing its program again would not give back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Note {
+    /// The base64 field is filled although the compressed field, which wins, is too.
+    StaleBase64,
+    /// The blob has the program in other bytes than Unity would write.
+    IrregularBlob,
+    /// The blob was compressed by something other than stock zlib at level 6.
+    OtherCompression,
+    /// The file is laid out otherwise than Unity would.
+    OtherLayout,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::StaleBase64 => "the base64 field is dropped: Unity ignores it beside the compressed one",
+            Self::IrregularBlob => {
+                "the blob isn't numbered or encoded as Unity does it, so the text gives the same program in other bytes"
+            }
+            Self::OtherCompression => "the blob is identical, but wasn't compressed by stock zlib as Unity does it",
+            Self::OtherLayout => "the blob and the fields are identical, but the file isn't laid out as Unity does it",
+        })
+    }
+}
+
+/// A file that has been read and recognised: assembly text, or a compiled program.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub(crate) content: Content,
+    format: Format,
+    notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    Text(String),
+    Compiled(Box<Program>),
+}
+
+impl Input {
+    /// Recognises a file by its content. Text is decoded, but not yet assembled.
+    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(match open(bytes)? {
+            Opened::Text(text, format) => {
+                Self { content: Content::Text(text), format, notes: Vec::new() }
+            }
+            Opened::Compiled(envelope, format) => {
+                let program = program_of(&envelope)?;
+                let is_regular = codec::encode(&program).is_ok_and(|blob| blob == envelope.blob);
+                let notes = [
+                    (envelope.has_stale_base64, Note::StaleBase64),
+                    (!is_regular, Note::IrregularBlob),
+                ];
+                let notes = notes
+                    .into_iter()
+                    .filter_map(|(applies, note)| applies.then_some(note))
+                    .collect();
+                Self { content: Content::Compiled(Box::new(program)), format, notes }
+            }
+        })
+    }
+
+    /// The form of the file. A source asset is a [`Format::Asset`] that has [`Input::text`].
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The assembly text, unless the file is a compiled program.
+    pub fn text(&self) -> Option<&str> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            Content::Compiled(_) => None,
+        }
+    }
+
+    /// What a round trip would not give back.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+}
+
+pub(crate) fn program_of(envelope: &Envelope) -> Result<Program, Error> {
+    let mut program = codec::decode(&envelope.blob)?;
+    let narrow_strings = program.container.narrow_strings;
+    program.container = envelope.container.clone();
+    program.container.narrow_strings = narrow_strings;
+    program.network = envelope.network.clone();
+    program.unity_objects = envelope.unity_objects.clone();
+    Ok(program)
+}
+
+/// Reads a program from the content of any file: an asset, a blob, hex, JSON or assembly text.
+///
+/// ```
+/// let program = udonasm::load(b".data_start  count: %SystemInt32, 3  .data_end")?;
+/// assert!(udonasm::disassemble(&program)?.contains("count: %SystemInt32, 3"));
+/// # Ok::<(), udonasm::Error>(())
+/// ```
+pub fn load(bytes: &[u8]) -> Result<Program, Error> {
+    match open(bytes)? {
+        Opened::Text(text, _) => assemble::assemble(&text),
+        Opened::Compiled(envelope, _) => program_of(&envelope),
+    }
+}
+
+/// The content of a file that holds `program`. [`Format::Odin`] and [`Format::Hex`] have no place
+/// for the asset's name, network entry points or Unity objects.
+///
+/// ```
+/// use udonasm::Format;
+///
+/// let mut program = udonasm::assemble(".code_start  _start: NOP  .code_end")?;
+/// program.set_name("Idle");
+/// let asset = udonasm::save(&program, Format::Asset)?;
+/// assert_eq!(udonasm::load(&asset)?.name(), Some("Idle"));
+/// # Ok::<(), udonasm::Error>(())
+/// ```
+pub fn save(program: &Program, format: Format) -> Result<Vec<u8>, Error> {
+    match format {
+        Format::Text => Ok(disassemble(program)?.into_bytes()),
+        _ => wrap(program, codec::encode(program)?, format),
+    }
+}
+
+/// The name in the content of an asset or a `.udonjson`, even one that holds no program.
+pub fn asset_name(bytes: &[u8]) -> Option<String> {
+    let text = Encoding::of(bytes).decode(bytes).ok()?;
+    let text = text.trim_start_matches(BYTE_ORDER_MARK);
+    asset::read_name(text).or_else(|| asset::json::read_name(text))
+}
+
+/// Puts a program's blob in the envelope of a compiled format.
+pub(crate) fn wrap(program: &Program, blob: Vec<u8>, format: Format) -> Result<Vec<u8>, Error> {
+    Ok(match format {
+        Format::Asset => asset::write_yaml(program, &blob).into_bytes(),
+        Format::Hex => {
+            const_hex::encode(gzip::deflate(&blob, program.container.gzip_os)).into_bytes()
+        }
+        Format::UdonJson => asset::json::write(program, &blob)?,
+        Format::Odin | Format::Text => blob,
+    })
+}
+
+/// Formats the content of a `.uasm` file. Comments, line ends and the encoding stay, and so does
+/// the program. Gives `None` if the content is not assembly text.
+///
+/// ```
+/// let tidy = udonasm::format(b".code_start NOP # wait\n.code_end")?.unwrap();
+/// assert!(tidy.starts_with(b".code_start\n        NOP  "));
+/// # Ok::<(), udonasm::Error>(())
+/// ```
+pub fn format(bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+    let Opened::Text(text, Format::Text) = open(bytes)? else { return Ok(None) };
+    let mut formatted = syntax::format(&text).map_err(|findings| Report::new(&text, findings))?;
+    let encoding = Encoding::of(bytes);
+    if bytes.starts_with(&encoding.encode(BYTE_ORDER_MARK.into())) {
+        formatted.insert(0, BYTE_ORDER_MARK);
+    }
+    Ok(Some(encoding.encode(formatted)))
+}
