@@ -10,3 +10,4 @@ mod writes;
 pub use addresses::Addresses;
 pub use code::Code;
 pub use functions::{Role, roles};
+pub use stack::takes_instance;

@@ -152,7 +152,7 @@ impl<'a> Walker<'a> {
 }
 
 /// Whether a slot of type `dotnet`, pushed just before an extern's parameters, is its instance.
-fn takes_instance(signature: &Signature, dotnet: &str) -> bool {
+pub fn takes_instance(signature: &Signature, dotnet: &str) -> bool {
     let short_name =
         dotnet.strip_prefix("System.").and_then(|name| name.strip_suffix(", mscorlib"));
     let primitive = short_name

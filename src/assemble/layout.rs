@@ -204,7 +204,10 @@ impl<'a> Layout<'a> {
         let name = match &operand.kind {
             LiteralKind::Name(name) => name,
             LiteralKind::String(_) => {
-                return Ok(self.string_operands.get(&operand.span.start).map_or(0, |index| index.0));
+                return Ok(self
+                    .string_operands
+                    .get(&operand.span.start)
+                    .map_or(0, |index| index.0));
             }
             _ => return integer(operand),
         };

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::Resolved;
-use super::names::{MOST_SUGGESTIONS, Scope, duplicate};
-use crate::diagnostic::{Code, Diagnostic, Findings, Span, did_you_mean};
+use super::names::{Scope, duplicate};
+use crate::diagnostic::{Code, Diagnostic, Findings, Span, Suggester};
 use crate::limits::Limit;
 use crate::syntax::ast::{Literal, LiteralKind, MacroCall, Statement};
 
@@ -42,7 +42,7 @@ pub struct Macros<'a> {
     by_name: HashMap<&'a str, (&'a Macro<'a>, Option<Span>)>,
     calls: u32,
     expanded: usize,
-    unknown: usize,
+    suggester: Suggester,
 }
 
 impl<'a> Macros<'a> {
@@ -64,7 +64,7 @@ impl<'a> Macros<'a> {
                 }
             }
         }
-        Self { by_name, calls: 0, expanded: 0, unknown: 0 }
+        Self { by_name, calls: 0, expanded: 0, suggester: Suggester::default() }
     }
 
     /// The body to lay out for `call`, and the frame to do it in.
@@ -75,15 +75,13 @@ impl<'a> Macros<'a> {
     ) -> Resolved<(&'a [Statement<'a>], Frame<'a>)> {
         let (name, span) = (&*call.name.spelling, call.name.span);
         let Some(&(definition, again)) = self.by_name.get(name) else {
-            self.unknown += 1;
-            let help =
-                (self.unknown <= MOST_SUGGESTIONS).then(|| did_you_mean(name, self.by_name.keys()));
+            let help = self.suggester.did_you_mean(name, self.by_name.keys());
             return Err(Diagnostic::error(
                 Code::MacroCall,
                 span,
                 format!("undefined macro `{name}`"),
             )
-            .maybe_help(help.flatten()));
+            .maybe_help(help));
         };
         let header = definition.header;
         if let Some(again) = again {

@@ -1,19 +1,15 @@
 //! A namespace of variables or of labels.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
 use super::Resolved;
-use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Span, Suggester};
 use crate::limits::Limit;
 use crate::syntax::ast::Name;
 use crate::syntax::spelling::{read_name, spell_local_name, spell_name};
-
-/// Searching for a near name is costly, so only the first undefined names get one.
-pub const MOST_SUGGESTIONS: usize = 100;
 
 /// Which expansion of a macro a statement belongs to. Each has local labels of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,12 +36,12 @@ type Key<'a> = (Cow<'a, str>, Option<Scope>);
 pub struct Names<'a, T> {
     kind: Kind,
     defined: HashMap<Key<'a>, (T, Span)>,
-    suggestions: Cell<usize>,
+    suggester: Suggester,
 }
 
 impl<'a, T: Copy> Names<'a, T> {
     pub fn new(kind: Kind) -> Self {
-        Self { kind, defined: HashMap::default(), suggestions: Cell::new(0) }
+        Self { kind, defined: HashMap::default(), suggester: Suggester::default() }
     }
 
     pub fn define(&mut self, name: &'a Name, scope: Scope, value: T) -> Resolved<()> {
@@ -81,13 +77,10 @@ impl<'a, T: Copy> Names<'a, T> {
             if self.kind == Kind::Label { Code::UndefinedLabel } else { Code::UndefinedVariable };
         let error =
             Diagnostic::error(code, span, format!("undefined {} `{spelling}`", self.kind.word()));
-        if self.suggestions.replace(self.suggestions.get() + 1) >= MOST_SUGGESTIONS {
-            return error;
-        }
         let spell = |(text, scope): &Key| {
             if scope.is_some() { spell_local_name(text) } else { spell_name(text).into_owned() }
         };
-        error.maybe_help(did_you_mean(spelling, self.defined.keys().map(spell)))
+        error.maybe_help(self.suggester.did_you_mean(spelling, self.defined.keys().map(spell)))
     }
 }
 

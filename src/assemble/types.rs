@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use super::Resolved;
 use super::arguments::{Use, keyword, text};
-use super::names::{MOST_SUGGESTIONS, check_length, duplicate};
+use super::names::{check_length, duplicate};
 use crate::catalog::{Kind, Type, Types, sdk_type_names};
-use crate::diagnostic::{Code, Diagnostic, Findings, Span, nearest};
+use crate::diagnostic::{Code, Diagnostic, Findings, Span, Suggester, nearest};
 use crate::syntax::ast::{Directive, LiteralKind};
 use crate::syntax::spelling::read_name;
 
@@ -35,7 +35,7 @@ const KEYWORDS: [(&str, &str); 15] = [
 pub struct TypeScope<'a> {
     types: Types,
     resolved: HashMap<&'a str, Type>,
-    unknown: usize,
+    suggester: Suggester,
 }
 
 impl<'a> TypeScope<'a> {
@@ -65,8 +65,7 @@ impl<'a> TypeScope<'a> {
         }
         let (name, local) = read_name(spelling);
         let Some(ty) = self.types.resolve(&name).filter(|_| !local) else {
-            self.unknown += 1;
-            let meant = (self.unknown <= MOST_SUGGESTIONS).then(|| self.meant_by(&name)).flatten();
+            let meant = self.suggester.if_affordable(|| self.meant_by(&name));
             let help = match meant {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!(

@@ -6,7 +6,7 @@ mod suggest;
 
 pub use code::Code;
 pub use report::Report;
-pub use suggest::{did_you_mean, nearest};
+pub use suggest::{Suggester, did_you_mean, nearest};
 
 use crate::limits::Limit;
 

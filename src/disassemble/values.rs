@@ -126,7 +126,7 @@ impl<'p> Speller<'p> {
         // The SDK has numbers for four types. For the others, `null` is its only way to say zero.
         let prefers_null = match ty.shape {
             Shape::Scalar(I32 | U32 | F32 | F64) => false,
-            Shape::Scalar(_) | Shape::Enum => position == Position::Top,
+            Shape::Scalar(_) | Shape::Enum | Shape::Struct(Some(_)) => position == Position::Top,
             _ => true,
         };
         match (value, &ty.shape) {

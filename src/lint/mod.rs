@@ -1,7 +1,59 @@
-pub fn check(
-    _: &crate::Program,
-    _: &crate::source_map::SourceMap,
-    _: Option<&crate::Api>,
-    _: &mut crate::diagnostic::Findings,
-) {
+//! Warnings about a program that assembles, but won't do what its author meant.
+//!
+//! A warning is only given where it is sure: anything that a real compiler does must stay silent.
+
+mod calls;
+mod declarations;
+mod events;
+mod flow;
+mod instructions;
+mod slot_types;
+
+use self::slot_types::SlotTypes;
+use crate::analysis::Code;
+use crate::catalog::Api;
+use crate::diagnostic::{Findings, Span};
+use crate::program::{HeapIndex, Program, Symbol};
+use crate::source_map::SourceMap;
+
+/// What the checks on code share.
+struct Subject<'a> {
+    code: &'a Code<'a>,
+    map: &'a SourceMap,
+    api: Option<&'a Api>,
+    symbols: Vec<Option<&'a Symbol<HeapIndex>>>,
+    types: SlotTypes<'a>,
+}
+
+pub fn check(program: &Program, map: &SourceMap, api: Option<&Api>, findings: &mut Findings) {
+    declarations::check(program, map, findings);
+    if let Some(api) = api {
+        events::check(program, map, api, findings);
+    }
+    let code = Code::of(program);
+    let signatures = code.signatures();
+    let subject = Subject {
+        code: &code,
+        map,
+        api,
+        symbols: program.symbols_by_slot(),
+        types: SlotTypes::of(&code, &signatures),
+    };
+    instructions::check(&subject, findings);
+    let calls = calls::resolve(&subject, &signatures, findings);
+    flow::check(&subject, &calls, findings);
+}
+
+impl Subject<'_> {
+    fn span(&self, position: usize) -> Span {
+        self.map.instruction(self.code.instructions[position].address)
+    }
+
+    /// A slot as a message names it.
+    fn describe(&self, slot: HeapIndex) -> String {
+        match self.symbols.get(slot.index()) {
+            Some(Some(symbol)) => format!("`{}`", symbol.name),
+            _ => format!("heap slot {}", slot.0),
+        }
+    }
 }

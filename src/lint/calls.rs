@@ -1,0 +1,145 @@
+//! Checks extern names, and the types of what is pushed for them.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Subject;
+use super::slot_types::are_related;
+use crate::catalog::{Api, Direction, Extern, Signature};
+use crate::diagnostic::{Code, Diagnostic, Findings, Suggester};
+use crate::program::{HeapIndex, Opcode};
+
+const NEAREST_SHOWN: usize = 3;
+const LONGEST_COMPARED: usize = 400;
+
+/// What is known of the extern in a slot.
+pub enum Callee<'a> {
+    Listed(&'a Extern),
+    /// Only its name says what it takes.
+    Unlisted(&'a Signature<'a>),
+}
+
+pub fn resolve<'a>(
+    subject: &Subject<'a>,
+    signatures: &'a HashMap<HeapIndex, Signature>,
+    findings: &mut Findings,
+) -> HashMap<HeapIndex, Callee<'a>> {
+    let names: HashMap<_, _> = subject.code.extern_names().collect();
+    let (mut callees, mut seen, suggester) =
+        (HashMap::default(), HashSet::default(), Suggester::default());
+    for (position, instruction) in subject.code.instructions.iter().enumerate() {
+        let slot = instruction
+            .slot()
+            .filter(|&slot| instruction.opcode() == Some(Opcode::Extern) && seen.insert(slot));
+        // A slot that is filled at run time may name anything.
+        let Some(slot) = slot.filter(|&slot| !subject.types.is_written(slot)) else { continue };
+        let warning =
+            |code, message: String| Diagnostic::warning(code, subject.span(position), message);
+        let Some(&name) = names.get(&slot) else {
+            findings.add(warning(
+                Code::MalformedExtern,
+                format!(
+                    "{} holds no extern's name, and is never given one",
+                    subject.describe(slot)
+                ),
+            ));
+            continue;
+        };
+        if let Some(listed) = subject.api.and_then(|api| api.find_extern(name)) {
+            callees.insert(slot, Callee::Listed(listed));
+            continue;
+        }
+        let nearest =
+            subject.api.and_then(|api| suggester.if_affordable(|| nearest_externs(api, name)));
+        match signatures.get(&slot) {
+            None => {
+                let form = "an extern is named like `Type.__Method__Param1_Param2__Result`";
+                findings.add(
+                    warning(Code::MalformedExtern, "this is not an extern's signature".to_owned())
+                        .help(form)
+                        .maybe_help(nearest),
+                );
+            }
+            Some(_) if subject.api.is_some() => {
+                findings.add(
+                    warning(Code::UnknownExtern, "the API list has no such extern".to_owned())
+                        .maybe_help(nearest),
+                );
+            }
+            Some(signature) => callees.extend([(slot, Callee::Unlisted(signature))]),
+        }
+    }
+    callees
+}
+
+fn nearest_externs(api: &Api, name: &str) -> Option<String> {
+    let wanted = name.get(..name.len().min(LONGEST_COMPARED))?.to_lowercase();
+    let (owner, method) = owner_and_method(&wanted);
+    let shares_a_part = |signature: &&str| {
+        let (other_owner, other_method) = owner_and_method(signature);
+        other_owner.eq_ignore_ascii_case(owner) || other_method.eq_ignore_ascii_case(method)
+    };
+    let rank = |signature: &str| {
+        let signature = signature.to_lowercase();
+        let (other_owner, other_method) = owner_and_method(&signature);
+        let head =
+            strsim::osa_distance(owner, other_owner) + strsim::osa_distance(method, other_method);
+        (head, strsim::osa_distance(&wanted, &signature))
+    };
+    let mut ranked: Vec<_> = api
+        .signatures()
+        .filter(shares_a_part)
+        .map(|signature| (rank(signature), signature))
+        .collect();
+    ranked.sort_unstable();
+    let best = ranked.first()?.0.0;
+    let nearest = ranked.iter().take_while(|(rank, _)| rank.0 == best).take(NEAREST_SHOWN);
+    Some(format!(
+        "did you mean {}?",
+        nearest.map(|(_, signature)| format!("`{signature}`")).collect::<Vec<_>>().join(" or ")
+    ))
+}
+
+fn owner_and_method(name: &str) -> (&str, &str) {
+    let (owner, rest) = name.split_once('.').unwrap_or((name, ""));
+    (owner, rest.trim_start_matches('_').split("__").next().unwrap_or_default())
+}
+
+pub fn push_order(listed: &Extern) -> String {
+    let parameters = listed
+        .parameters
+        .iter()
+        .map(|parameter| format!("{}: %{}", parameter.name, parameter.type_name));
+    format!("push, in this order: {}", parameters.collect::<Vec<_>>().join(", "))
+}
+
+/// The first argument that can't be of its parameter's type. `pushed` is the top of the stack.
+pub fn wrong_argument(
+    subject: &Subject,
+    position: usize,
+    listed: &Extern,
+    pushed: &[HeapIndex],
+) -> Option<Diagnostic> {
+    let api = subject.api?;
+    let pairs = listed.parameters.iter().rev().zip(pushed.iter().rev()).rev();
+    let mut wrong = pairs.filter(|(parameter, slot)| {
+        let suits = |ty: &str| are_related(api, ty, &parameter.type_name);
+        match parameter.direction {
+            Direction::Out => !suits(subject.types.declared(**slot)),
+            Direction::In | Direction::InOut => !subject.types.may_hold(**slot, suits),
+        }
+    });
+    wrong.next().map(|(parameter, &slot)| {
+        let (name, needed) = (&parameter.name, &parameter.type_name);
+        let message = format!(
+            "`{name}` is a `{needed}`, but {} is a `{}`",
+            subject.describe(slot),
+            subject.types.declared(slot)
+        );
+        let finding = Diagnostic::warning(
+            Code::ExternArgumentType,
+            subject.span(position),
+            format!("the parameter {message}"),
+        );
+        finding.related(subject.map.slot(slot), "it is declared here").help(push_order(listed))
+    })
+}

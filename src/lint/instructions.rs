@@ -1,0 +1,95 @@
+//! Checks each instruction on its own, reachable or not.
+
+use super::Subject;
+use crate::diagnostic::{Code, Diagnostic, Findings};
+use crate::program::{HeapIndex, Opcode};
+
+pub fn check(subject: &Subject, findings: &mut Findings) {
+    let (code, program) = (subject.code, subject.code.program);
+    for (position, instruction) in code.instructions.iter().enumerate() {
+        let warning =
+            |code, message: String| Diagnostic::warning(code, subject.span(position), message);
+        let finding = match (instruction.opcode(), instruction.slot(), instruction.target()) {
+            (None, ..) => Some(warning(
+                Code::InvalidOpcode,
+                "this is no instruction, so the VM faults if it gets here".to_owned(),
+            )),
+            (Some(Opcode::Annotation), ..) => None,
+            (_, Some(slot), _) if program.slot(slot).is_none() => {
+                let message = format!(
+                    "heap slot {} doesn't exist: the heap has {}",
+                    slot.0,
+                    program.heap.len()
+                );
+                Some(
+                    warning(Code::OutsideHeap, message)
+                        .help("declare a variable, and use its name"),
+                )
+            }
+            (Some(Opcode::JumpIndirect), Some(slot), _) => indirect_jump(subject, position, slot),
+            (_, _, Some(target))
+                if target < program.code_end() && code.position(target).is_none() =>
+            {
+                Some(
+                    warning(
+                        Code::MisalignedJump,
+                        format!("{target} is in the middle of an instruction"),
+                    )
+                    .help("jump to a label"),
+                )
+            }
+            _ => None,
+        };
+        let condition = code
+            .pushed_before(position)
+            .next()
+            .filter(|_| instruction.opcode() == Some(Opcode::JumpIfFalse));
+        finding
+            .into_iter()
+            .chain(condition.and_then(|slot| branch(subject, position, slot)))
+            .for_each(|finding| findings.add(finding));
+    }
+}
+
+pub fn branch(subject: &Subject, position: usize, condition: HeapIndex) -> Option<Diagnostic> {
+    let help = "compare it with an extern such as `op_Inequality`, and push the result";
+    wrong_type(subject, position, condition, "SystemBoolean", Code::NonBooleanBranch)
+        .map(|finding| finding.help(help))
+}
+
+fn indirect_jump(subject: &Subject, position: usize, slot: HeapIndex) -> Option<Diagnostic> {
+    let (code, program) = (subject.code, subject.code.program);
+    if let Some(finding) = wrong_type(subject, position, slot, "SystemUInt32", Code::NonAddressJump)
+    {
+        return Some(finding.help("declare it as `%SystemUInt32`, with a label as its value"));
+    }
+    let target = crate::program::Address(
+        program.slot(slot)?.value.as_u32().filter(|_| !subject.types.is_written(slot))?,
+    );
+    (target < program.code_end() && code.position(target).is_none()).then(|| {
+        let message = format!(
+            "{} holds {target}, which is in the middle of an instruction",
+            subject.describe(slot)
+        );
+        Diagnostic::warning(Code::MisalignedJump, subject.span(position), message)
+            .help("give it a label as its value")
+    })
+}
+
+fn wrong_type(
+    subject: &Subject,
+    position: usize,
+    slot: HeapIndex,
+    needed: &str,
+    code: Code,
+) -> Option<Diagnostic> {
+    (!subject.types.may_hold(slot, |ty| ty == needed)).then(|| {
+        let message = format!(
+            "this needs a `{needed}`, but {} is a `{}`",
+            subject.describe(slot),
+            subject.types.declared(slot)
+        );
+        Diagnostic::warning(code, subject.span(position), message)
+            .related(subject.map.slot(slot), "it is declared here")
+    })
+}
