@@ -43,6 +43,7 @@ mod scalar;
 mod source_map;
 mod syntax;
 mod verify;
+pub mod vm;
 
 pub use assemble::assemble;
 pub use asset::program_source_asset;

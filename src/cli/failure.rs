@@ -25,6 +25,8 @@ pub enum Failure {
     Input { path: PathBuf, cause: Error },
     #[error("{}: {cause}", shown(.path))]
     Api { path: PathBuf, cause: ApiError },
+    #[error("{}: {cause}", shown(.path))]
+    Run { path: PathBuf, cause: udonasm::vm::Error },
     /// A file that is fine, but can't be used as asked.
     #[error("{}: {reason}", shown(.path))]
     Refused { path: PathBuf, reason: &'static str },
@@ -55,6 +57,7 @@ impl Failure {
                 Status::No
             }
             Self::Input { cause: Error::Inexpressible(_), .. } => Status::No,
+            Self::Run { cause: udonasm::vm::Error::Fault(_), .. } => Status::No,
             _ => Status::Trouble,
         }
     }

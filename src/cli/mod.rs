@@ -11,6 +11,7 @@ mod failure;
 mod fmt;
 mod inputs;
 mod outputs;
+mod run;
 mod unity;
 mod verify;
 
@@ -76,6 +77,11 @@ enum Command {
     /// Format assembly text in place
     #[command(after_help = "Example:\n  udonasm fmt --check src")]
     Fmt(fmt::Arguments),
+    /// Run a program's events without Unity
+    #[command(
+        after_help = "Example:\n  udonasm run door.uasm --set speed=2.5 --event _interact --print open"
+    )]
+    Run(run::Arguments),
     /// Search the API list for externs, and show what to push
     #[command(
         after_help = "Example:\n  udonasm externs --api api_c.json.xz transform set_position"
@@ -99,6 +105,7 @@ pub fn main() -> ExitCode {
         Command::Verify(arguments) => verify::run(&arguments, &context),
         Command::Check(arguments) => check::run(&arguments, &context),
         Command::Fmt(arguments) => fmt::run(&arguments, &context),
+        Command::Run(arguments) => run::run(&arguments, &context),
         Command::Externs(arguments) => externs::run(&arguments, &context),
         Command::Completions { shell } => completions(shell, &context),
     };

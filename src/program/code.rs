@@ -17,6 +17,7 @@ impl fmt::Display for Address {
 pub struct HeapIndex(pub u32);
 
 impl HeapIndex {
+    /// The number, for indexing.
     pub fn index(self) -> usize {
         self.0 as usize
     }

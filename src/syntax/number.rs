@@ -212,7 +212,7 @@ fn swap_guid_groups(mut bytes: [u8; 16]) -> [u8; 16] {
     bytes
 }
 
-fn spell_guid(guid: Scalar) -> String {
+pub fn spell_guid(guid: Scalar) -> String {
     let hex = const_hex::encode(swap_guid_groups(guid.bits().to_le_bytes()));
     [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
 }

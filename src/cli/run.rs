@@ -1,0 +1,231 @@
+//! `udonasm run`
+
+use std::cell::RefCell;
+use std::fmt::Write as _;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use udonasm::vm::{Cause, Error, Fault, Level, Machine, Operand};
+use udonasm::{Listing, printable};
+
+use super::context::Context;
+use super::failure::{Failure, Status};
+use super::inputs::Source;
+
+/// A traced instruction takes a hundred times as long, so an endless loop must stop sooner.
+const DEFAULT_TRACED_STEPS: u64 = 1_000_000;
+const EXCERPT_CONTEXT: usize = 4;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Assembly text or a compiled program; `-` for standard input
+    #[arg(value_name = "FILE")]
+    path: PathBuf,
+
+    /// Set a variable before any event runs. VALUE is a literal, such as 5, true or '"text"'
+    #[arg(long = "set", value_name = "VAR=VALUE", value_parser = assignment)]
+    settings: Vec<(String, String)>,
+
+    /// Run an exported event, after `_onEnable` and `_start`
+    #[arg(long = "event", value_name = "NAME")]
+    events: Vec<String>,
+
+    /// At the end, print a variable's value as a literal on a line of its own
+    #[arg(long = "print", value_name = "VAR")]
+    printed: Vec<String>,
+
+    /// Make an extern give VALUE and do nothing else. One with no result needs no value
+    #[arg(long = "stub", value_name = "SIGNATURE[=VALUE]")]
+    stubs: Vec<String>,
+
+    /// Show each instruction with the values that it touches, on standard error
+    #[arg(long)]
+    trace: bool,
+
+    /// Stop after this many instructions [default: 100000000, or 1000000 with --trace]
+    #[arg(long, value_name = "COUNT")]
+    max_steps: Option<u64>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected a name, `=` and a value")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
+    let (path, console) = (arguments.path.as_path(), &context.console);
+    let input = Source::named(path).read()?;
+    input.notes().iter().for_each(|note| console.note(path, note));
+    let listing = context.listing(path, input)?;
+    let streams = RefCell::new(Streams::new());
+    let mut machine = Machine::new(listing.program()).map_err(refusal(path))?;
+    prepare(&mut machine, arguments, context)?;
+    machine.on_log(|level, message| streams.borrow_mut().log(level, message));
+    if arguments.trace {
+        machine.on_step(|step| writeln!(streams.borrow_mut().stderr()?, "{step}"));
+    }
+    let mut events = arguments.events.iter();
+    let outcome =
+        machine.start().and_then(|()| events.try_for_each(|name| machine.run_event(name)));
+    let flushed = streams.borrow_mut().flush();
+    let written = match outcome {
+        Ok(()) => {
+            flushed.and_then(|()| print(&machine, &arguments.printed, &mut streams.borrow_mut()))
+        }
+        Err(Error::Fault(fault)) => match fault.cause {
+            Cause::Output(cause) => Err(cause),
+            _ => {
+                let details = details(&fault, &listing);
+                let status = console.fail(&refusal(path)(Error::Fault(fault)));
+                console.say(&details);
+                return Ok(status);
+            }
+        },
+        Err(other) => return Err(refusal(path)(other)),
+    };
+    match written {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Stdout(cause)),
+        _ => Ok(Status::Yes),
+    }
+}
+
+fn refusal(path: &Path) -> impl Fn(Error) -> Failure {
+    |cause| Failure::Run { path: path.to_owned(), cause }
+}
+
+/// Applies the options, and checks every name before anything runs.
+fn prepare(machine: &mut Machine, arguments: &Arguments, context: &Context) -> Result<(), Failure> {
+    let (path, console) = (arguments.path.as_path(), &context.console);
+    let explain = |option: &str, name: &str, error: Error| {
+        if let Error::Literal(report) = &error {
+            console.findings(Path::new(&format!("{option} {name}")), report);
+            console
+                .note(path, r#"a string needs quotes that the shell keeps, as in 'name="text"'"#);
+        }
+        refusal(path)(error)
+    };
+    for (variable, literal) in &arguments.settings {
+        machine
+            .set_literal(variable, literal)
+            .map_err(|error| explain("--set", variable, error))?;
+    }
+    for stub in &arguments.stubs {
+        let (signature, result) = stub.split_once('=').unwrap_or((stub, ""));
+        machine.stub(signature, result).map_err(|error| explain("--stub", signature, error))?;
+    }
+    arguments
+        .events
+        .iter()
+        .try_for_each(|name| machine.check_event(name))
+        .map_err(refusal(path))?;
+    arguments
+        .printed
+        .iter()
+        .try_for_each(|name| machine.get(name).map(drop))
+        .map_err(refusal(path))?;
+    let starts = ["_onEnable", "_start"].map(|name| machine.check_event(name));
+    for error in starts.iter().filter_map(|start| start.as_ref().err()) {
+        if matches!(error, Error::UnexportedEvent(_)) {
+            console.warn(path, &error.to_string());
+        }
+    }
+    if starts.iter().all(Result::is_err)
+        && arguments.events.is_empty()
+        && arguments.printed.is_empty()
+    {
+        console.note(path, "nothing runs at the start; name an event with `--event`");
+    }
+    let usual = if arguments.trace { DEFAULT_TRACED_STEPS } else { Machine::DEFAULT_MAX_STEPS };
+    machine.set_max_steps(arguments.max_steps.unwrap_or(usual));
+    Ok(())
+}
+
+fn print(machine: &Machine, variables: &[String], streams: &mut Streams) -> io::Result<()> {
+    for value in variables.iter().filter_map(|name| machine.get(name).ok()) {
+        writeln!(streams.stdout()?, "{value}")?;
+    }
+    streams.flush()
+}
+
+/// What follows the first line of a fault.
+fn details(fault: &Fault, listing: &Listing) -> String {
+    let mut text = listing.excerpt(fault.address.0, EXCERPT_CONTEXT).unwrap_or_default();
+    let _ = writeln!(text, "instruction: {}", fault.instruction);
+    let mut list = |title: &str, operands: &[Operand]| {
+        let _ = writeln!(text, "{title}");
+        for Operand { name, type_name, value, .. } in operands {
+            let _ = writeln!(text, "    {name}: %{type_name}, {value}");
+        }
+    };
+    if !fault.arguments.is_empty() {
+        list("arguments:", &fault.arguments);
+    }
+    let below = if fault.arguments.is_empty() { "" } else { " below them" };
+    match fault.stack_depth {
+        0 => list(&format!("stack{below}: empty"), &[]),
+        depth => list(&format!("stack{below}, {depth} deep, top first:"), &fault.stack),
+    }
+    for caller in &fault.callers {
+        let _ = writeln!(text, "in an event sent from {caller}");
+    }
+    let _ = match &fault.cause {
+        Cause::UnknownExtern(signature) if signature.contains(".__") => {
+            let value = if signature.ends_with("__SystemVoid") || signature.contains(".__set_") {
+                ""
+            } else {
+                "=VALUE"
+            };
+            writeln!(text, "help: to run past it, add `--stub {}{value}`", printable(signature))
+        }
+        Cause::StepLimit(_) => writeln!(text, "help: if the program does end, raise `--max-steps`"),
+        _ => Ok(()),
+    };
+    text
+}
+
+/// Both outputs, buffered. One is flushed before the other is used, so lines keep their order.
+struct Streams {
+    stdout: BufWriter<io::Stdout>,
+    stderr: BufWriter<io::Stderr>,
+    is_interactive: bool,
+}
+
+impl Streams {
+    fn new() -> Self {
+        Self {
+            stdout: BufWriter::new(io::stdout()),
+            stderr: BufWriter::new(io::stderr()),
+            is_interactive: io::stdout().is_terminal(),
+        }
+    }
+
+    fn stdout(&mut self) -> io::Result<&mut dyn Write> {
+        self.stderr.flush()?;
+        Ok(&mut self.stdout)
+    }
+
+    fn stderr(&mut self) -> io::Result<&mut dyn Write> {
+        self.stdout.flush()?;
+        Ok(&mut self.stderr)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stdout.flush().and(self.stderr.flush())
+    }
+
+    fn log(&mut self, level: Level, message: &str) -> io::Result<()> {
+        let (stream, label) = match level {
+            Level::Info => (self.stdout()?, ""),
+            Level::Warning => (self.stderr()?, "warning: "),
+            _ => (self.stderr()?, "error: "),
+        };
+        stream.write_all(label.as_bytes())?;
+        for piece in message.split_inclusive(['\n', '\t']) {
+            let text =
+                piece.strip_suffix("\r\n").or(piece.strip_suffix(['\n', '\t'])).unwrap_or(piece);
+            write!(stream, "{}{}", printable(text), &piece[text.len()..])?;
+        }
+        writeln!(stream)?;
+        if self.is_interactive { self.flush() } else { Ok(()) }
+    }
+}

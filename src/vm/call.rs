@@ -1,0 +1,144 @@
+//! What an extern is, and what it can reach while it runs.
+
+use std::fmt;
+use std::io;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::runtime::{Cause, Fallible, Heap, Value, meter};
+use crate::program::{Address, HeapIndex, Program};
+
+/// The work of one log message, besides its length.
+const LOGGING_WORK: usize = 400;
+
+/// A source of externs. A machine asks once for each slot that an EXTERN names.
+///
+/// ```
+/// use udonasm::vm::{Extern, Externs};
+///
+/// struct Clock(f32);
+///
+/// impl Externs for Clock {
+///     fn resolve(&self, signature: &str) -> Option<Extern> {
+///         let seconds = self.0;
+///         (signature == "UnityEngineTime.__get_time__SystemSingle")
+///             .then(|| Extern::new(1, move |call| call.set(0, seconds)))
+///     }
+/// }
+/// # assert!(Clock(1.5).resolve("UnityEngineTime.__get_time__SystemSingle").is_some());
+/// ```
+pub trait Externs {
+    /// The extern with this signature, if this source has it.
+    fn resolve(&self, signature: &str) -> Option<Extern>;
+}
+
+type Body = dyn Fn(&mut Call) -> Fallible<()>;
+
+/// A function that EXTERN can call.
+#[derive(Clone)]
+pub struct Extern {
+    arguments: usize,
+    body: Rc<Body>,
+}
+
+impl Extern {
+    /// `arguments` counts all that is pushed: the instance, the parameters, a generic's type and
+    /// the result.
+    pub fn new(arguments: usize, body: impl Fn(&mut Call) -> Result<(), Cause> + 'static) -> Self {
+        Self { arguments, body: Rc::new(body) }
+    }
+
+    /// How many heap indices a call pops.
+    pub fn arguments(&self) -> usize {
+        self.arguments
+    }
+
+    #[inline]
+    pub(super) fn call(&self, call: &mut Call) -> Fallible<()> {
+        (self.body)(call)
+    }
+}
+
+impl fmt::Debug for Extern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Extern").field("arguments", &self.arguments).finish_non_exhaustive()
+    }
+}
+
+/// How serious a log message is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// From `Debug.Log`.
+    Info,
+    /// From `Debug.LogWarning`.
+    Warning,
+    /// From `Debug.LogError`, or a failed assertion.
+    Error,
+}
+
+pub type Logger<'a> = dyn FnMut(Level, &str) -> io::Result<()> + 'a;
+
+/// The state of the running behaviour that externs may use.
+pub struct Behaviour {
+    pub heap: Heap,
+    pub variables: HashMap<String, HeapIndex>,
+    pub entry_points: HashMap<String, Address>,
+    /// The exported entry points.
+    pub events: HashMap<String, Address>,
+    /// Where the machine runs a nested event once the current extern has returned.
+    pub nested_event: Option<Address>,
+}
+
+impl Behaviour {
+    pub fn new(program: &Program, heap: Heap) -> Self {
+        // In reverse, so that the first of two rows with one name wins.
+        let variables = program.variables.symbols.iter().rev();
+        let variables = variables.map(|symbol| (symbol.name.clone(), symbol.address)).collect();
+        let entry_points = program.entry_points.symbols.iter().rev();
+        let entry_points: HashMap<_, _> =
+            entry_points.map(|symbol| (symbol.name.clone(), symbol.address)).collect();
+        let exports = program.entry_points.exports.iter();
+        let events = exports.filter_map(|name| Some((name.clone(), *entry_points.get(name)?)));
+        Self { heap, variables, events: events.collect(), entry_points, nested_event: None }
+    }
+}
+
+/// One call of an extern. Positions count its arguments from 0, in the order of their pushes.
+pub struct Call<'a> {
+    pub(super) behaviour: &'a mut Behaviour,
+    pub(super) arguments: &'a [HeapIndex],
+    pub(super) logger: &'a mut Logger<'a>,
+}
+
+impl Call<'_> {
+    #[inline(always)]
+    fn index(&self, position: usize) -> Fallible<HeapIndex> {
+        match self.arguments.get(position) {
+            Some(&index) => Ok(index),
+            None => {
+                let needed = position.saturating_add(1);
+                Err(Cause::StackUnderflow { needed, found: self.arguments.len() })
+            }
+        }
+    }
+
+    /// The value of an argument.
+    #[inline(always)]
+    pub fn get(&self, position: usize) -> Result<&Value, Cause> {
+        self.behaviour.heap.get(self.index(position)?)
+    }
+
+    /// Writes the result, which is the last argument, or a `ref` or `out` parameter.
+    #[inline(always)]
+    pub fn set(&mut self, position: usize, value: impl Into<Value>) -> Result<(), Cause> {
+        self.behaviour.heap.set(self.index(position)?, value.into())
+    }
+
+    /// Hands a message to the machine's log.
+    pub fn log(&mut self, level: Level, message: &str) -> Result<(), Cause> {
+        meter::spend(LOGGING_WORK + 4 * message.len())?;
+        Ok((self.logger)(level, message)?)
+    }
+}

@@ -1,0 +1,123 @@
+//! Conversions between the scalar types, as `System.Convert` makes them.
+
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use super::digits::Digits;
+use super::number_parse::{self, Styles};
+use super::unicode::{is_white_space, trim_end, trim_start};
+use crate::scalar::ScalarKind;
+use crate::vm::runtime::{Cause, Fallible, Value, meter};
+
+/// `number` as an integer type or a Char, if it fits.
+pub fn checked_integer(number: i128, kind: ScalarKind) -> Fallible<Value> {
+    let modulus = 1_i128 << (8 * kind.size());
+    let least = if kind.is_signed() { -modulus / 2 } else { 0 };
+    match (least..least + modulus).contains(&number) {
+        true => Ok(Value::from_bits(kind, number.cast_unsigned())),
+        false => Err(Cause::overflow()),
+    }
+}
+
+/// What a C# cast gives on x64: the least Int32 for anything that doesn't fit.
+pub fn cast_to_int32(number: f64) -> i32 {
+    if number > -2_147_483_649.0 && number < 2_147_483_648.0 { number as i32 } else { i32::MIN }
+}
+
+fn invalid_cast(value: &Value, target: ScalarKind) -> Cause {
+    let source = value.type_of().map(|ty| ty.to_string()).unwrap_or_default();
+    let message = format!("a {source} can't be converted to {}", target.udon_name());
+    Cause::exception("InvalidCastException", message)
+}
+
+/// Rounds half to even, and fails if the result doesn't fit. Null gives zero.
+pub fn convert(value: &Value, target: ScalarKind) -> Fallible<Value> {
+    use ScalarKind::{Bool, Char, F32, F64};
+    match (value, target) {
+        _ if value.scalar_kind() == Some(target) => Ok(value.clone()),
+        (Value::Null, _) => Ok(Value::from_bits(target, 0)),
+        (Value::String(text), _) => parse(text, target),
+        (Value::Enum(member), _) => from_integer(member.number().into(), target),
+        (&Value::Char(unit), _) if target.is_integer() => from_integer(unit.into(), target),
+        (Value::Boolean(_) | Value::Single(_) | Value::Double(_) | Value::Decimal(_), Char) => {
+            Err(invalid_cast(value, target))
+        }
+        (&Value::Boolean(truth), _) => from_integer(truth.into(), target),
+        (&Value::Single(single), _) => from_float(single.into(), 7, target),
+        (&Value::Double(double), _) => from_float(double, 15, target),
+        (Value::Decimal(decimal), Bool) => Ok(Value::Boolean(!decimal.0.is_zero())),
+        (Value::Decimal(decimal), F32 | F64) => {
+            let power = 10_i128.pow(decimal.0.scale()) as f64;
+            from_float(decimal.0.mantissa() as f64 / power, 15, target)
+        }
+        (Value::Decimal(decimal), _) => {
+            let whole = decimal.0.round_dp_with_strategy(0, RoundingStrategy::MidpointNearestEven);
+            from_integer(whole.mantissa(), target)
+        }
+        _ => from_integer(value.integer().ok_or_else(|| invalid_cast(value, target))?, target),
+    }
+}
+
+fn from_integer(number: i128, target: ScalarKind) -> Fallible<Value> {
+    Ok(match target {
+        ScalarKind::Bool => Value::Boolean(number != 0),
+        ScalarKind::F32 => Value::Single(number as f32),
+        ScalarKind::F64 => Value::Double(number as f64),
+        ScalarKind::Decimal => {
+            Value::decimal(Decimal::try_from_i128_with_scale(number, 0).or(Err(Cause::overflow()))?)
+        }
+        _ => return checked_integer(number, target),
+    })
+}
+
+/// A decimal takes only the `precision` digits that the float type shows.
+fn from_float(number: f64, precision: usize, target: ScalarKind) -> Fallible<Value> {
+    Ok(match target {
+        ScalarKind::Bool => Value::Boolean(number != 0.0),
+        ScalarKind::F32 => Value::Single(number as f32),
+        ScalarKind::F64 => Value::Double(number),
+        _ if !number.is_finite() => return Err(Cause::overflow()),
+        ScalarKind::Decimal => {
+            meter::spend(200)?;
+            Value::decimal(number_parse::decimal(&Digits::of_float(number, precision))?.normalize())
+        }
+        _ => return checked_integer(number.round_ties_even() as i128, target),
+    })
+}
+
+/// `Parse` with the type's usual styles.
+pub fn parse(text: &[u16], target: ScalarKind) -> Fallible<Value> {
+    match (target, text) {
+        (ScalarKind::Char, &[unit]) => Ok(Value::Char(unit)),
+        (ScalarKind::Char, _) => Err(Cause::format("the string is not one character long")),
+        (ScalarKind::Bool, _) => {
+            meter::spend(20 + text.len())?;
+            let is_padding = |unit| unit == 0 || is_white_space(unit);
+            let word = String::from_utf16_lossy(trim_end(trim_start(text, is_padding), is_padding));
+            let truth = word.to_ascii_lowercase().parse().map(Value::Boolean);
+            truth.or(Err(Cause::format("the string is neither True nor False")))
+        }
+        _ => number_parse::parse(text, target, Styles::usual(target)),
+    }
+}
+
+/// Whether .NET turns one primitive into the other unasked, as `Array.Copy` and `SetValue` do.
+pub fn widens(source: ScalarKind, target: ScalarKind) -> bool {
+    use ScalarKind::{Char, F32, F64, U8, U16};
+    let is_whole = |kind: ScalarKind| kind.is_integer() || kind == Char;
+    match (source, target) {
+        (U8 | U16, Char) | (Char, U16) | (F32, F64) => true,
+        (_, F32 | F64) => is_whole(source),
+        _ => {
+            let keeps_sign = target.is_signed() || !source.is_signed();
+            is_whole(source) && target.is_integer() && target.size() > source.size() && keeps_sign
+        }
+    }
+}
+
+/// The conversion that [`widens`] allows.
+pub fn widen(value: &Value, target: ScalarKind) -> Fallible<Value> {
+    match *value {
+        Value::Char(unit) => from_integer(unit.into(), target),
+        _ => convert(value, target),
+    }
+}

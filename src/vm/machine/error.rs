@@ -1,0 +1,74 @@
+//! The ways in which driving a machine fails.
+
+use super::Operand;
+use crate::diagnostic::Report;
+use crate::printable::printable;
+use crate::program::Address;
+use crate::vm::runtime::Cause;
+
+/// Why a machine couldn't do what was asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The program ran, and an instruction failed.
+    #[error(transparent)]
+    Fault(#[from] Box<Fault>),
+    /// A value couldn't be put on the heap.
+    #[error(transparent)]
+    Load(Cause),
+    /// The program has no such variable.
+    #[error("the program has no variable `{}`{}", printable(.name), hint(.help))]
+    UnknownVariable {
+        /// The name that was asked for.
+        name: String,
+        /// A suggestion, if some variable has a similar name.
+        help: Option<String>,
+    },
+    /// The program has no such entry point.
+    #[error("the program has no event `{}`{}", printable(.name), hint(.help))]
+    UnknownEvent {
+        /// The name that was asked for.
+        name: String,
+        /// A suggestion, if some event has a similar name.
+        help: Option<String>,
+    },
+    /// The entry point exists, but Udon runs only those that are exported.
+    #[error("`{}` is not exported, so Udon doesn't run it", printable(.0))]
+    UnexportedEvent(String),
+    /// A literal is not a value of the type that is needed. The report says why.
+    #[error("the literal is not a value of the type that is needed")]
+    Literal(Report),
+    /// A stub doesn't suit its signature.
+    #[error("cannot stub `{}`: {reason}", printable(.signature))]
+    InvalidStub {
+        /// The signature that was given.
+        signature: String,
+        /// What is wrong.
+        reason: &'static str,
+    },
+}
+
+fn hint(help: &Option<String>) -> String {
+    help.as_ref().map(|help| format!("; {}", printable(help))).unwrap_or_default()
+}
+
+/// An instruction that failed, and the state of the machine just before it.
+#[derive(Debug, thiserror::Error)]
+#[error("fault at {address}: {cause}")]
+#[non_exhaustive]
+pub struct Fault {
+    /// Where the instruction stands.
+    pub address: Address,
+    /// What went wrong.
+    pub cause: Cause,
+    /// The instruction, as assembly text.
+    pub instruction: String,
+    /// The slots that the instruction takes, in the order of their pushes.
+    pub arguments: Vec<Operand>,
+    /// The topmost entries of the stack below the arguments, top first.
+    pub stack: Vec<Operand>,
+    /// How many entries the stack holds below the arguments.
+    pub stack_depth: usize,
+    /// The nearest externs that are waiting for a nested event, innermost first.
+    pub callers: Vec<Address>,
+}

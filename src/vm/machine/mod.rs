@@ -1,0 +1,196 @@
+//! The machine: one behaviour, and the ways to drive it.
+
+mod decode;
+mod error;
+mod execute;
+mod inspect;
+mod linker;
+
+use std::io;
+
+pub use error::{Error, Fault};
+pub use inspect::{Operand, Step};
+
+use self::decode::Bundle;
+use self::linker::Linker;
+use super::call::{Behaviour, Externs, Level, Logger};
+use super::runtime::{Loader, Type, Value};
+use crate::assemble::read_value;
+use crate::catalog::{self, Signature};
+use crate::diagnostic::did_you_mean;
+use crate::limits::Limit;
+use crate::program::{Address, HeapIndex, Program, Symbol};
+
+/// The events that Udon runs before any other, in their order.
+const START_EVENTS: [&str; 2] = ["_onEnable", "_start"];
+
+type Tracer<'a> = dyn FnMut(&Step) -> io::Result<()> + 'a;
+
+/// One running behaviour. Its heap and its stack persist from event to event.
+pub struct Machine<'a> {
+    program: &'a Program,
+    symbols: Vec<Option<&'a Symbol<HeapIndex>>>,
+    /// What starts at each word of the code, since a jump may land on any of them.
+    bundles: Vec<Bundle>,
+    behaviour: Behaviour,
+    stack: Vec<HeapIndex>,
+    /// Where each event goes on that is waiting for a nested one.
+    waiting_events: Vec<Address>,
+    loader: Loader,
+    linker: Linker<'a>,
+    logger: Box<Logger<'a>>,
+    tracer: Option<Box<Tracer<'a>>>,
+    has_started: bool,
+    steps: u64,
+    max_steps: u64,
+    work_left: u64,
+}
+
+impl<'a> Machine<'a> {
+    /// How many instructions a machine runs unless [`Machine::set_max_steps`] says otherwise.
+    pub const DEFAULT_MAX_STEPS: u64 = 100_000_000;
+
+    /// Loads the program's heap. Fails if that is over a limit.
+    pub fn new(program: &'a Program) -> Result<Self, Error> {
+        let mut loader = Loader::default();
+        let heap = loader.heap(program).map_err(Error::Load)?;
+        Ok(Self {
+            program,
+            symbols: program.symbols_by_slot(),
+            bundles: decode::bundles(&program.code),
+            behaviour: Behaviour::new(program, heap),
+            stack: Vec::new(),
+            waiting_events: Vec::new(),
+            loader,
+            linker: Linker::default(),
+            logger: Box::new(|_, _| Ok(())),
+            tracer: None,
+            has_started: false,
+            steps: 0,
+            max_steps: Self::DEFAULT_MAX_STEPS,
+            work_left: Limit::EXTERN_WORK.maximum() as u64,
+        })
+    }
+
+    /// Adds a source of externs. It is asked before those added earlier and the built-in ones.
+    pub fn add_externs(&mut self, externs: impl Externs + 'a) {
+        self.linker.add(Box::new(externs));
+    }
+
+    /// Makes an extern do nothing but give `result`, a literal of the assembly language.
+    /// For an extern with no result, `result` is empty or `null`.
+    pub fn stub(&mut self, signature: &str, result: &str) -> Result<(), Error> {
+        let invalid = |reason| Error::InvalidStub { signature: signature.to_owned(), reason };
+        let parsed = Signature::parse(signature);
+        let parsed = parsed.ok_or_else(|| invalid("this is not the signature of an extern"))?;
+        let result = match (parsed.result, result.trim()) {
+            (None, "" | "null") => None,
+            (None, _) => return Err(invalid("it has no result, so it takes no value")),
+            (Some(_), "") => return Err(invalid("it has a result, so it needs a value")),
+            (Some(ty), _) => {
+                let ty = Type::named(ty).unwrap_or_else(|| Type::known("SystemObject"));
+                Some(self.read(result, &ty)?)
+            }
+        };
+        self.linker.stub(signature, result);
+        Ok(())
+    }
+
+    /// Sends log messages to `logger`. Without one they are dropped. Its error stops the run.
+    pub fn on_log(&mut self, logger: impl FnMut(Level, &str) -> io::Result<()> + 'a) {
+        self.logger = Box::new(logger);
+    }
+
+    /// Shows each instruction to `tracer` once it has run. Its error stops the run.
+    pub fn on_step(&mut self, tracer: impl FnMut(&Step) -> io::Result<()> + 'a) {
+        self.tracer = Some(Box::new(tracer));
+    }
+
+    /// Lets the machine run `steps` instructions more, over all events to come. Above the default,
+    /// the limit on the work that externs do grows in proportion.
+    pub fn set_max_steps(&mut self, steps: u64) {
+        self.max_steps = self.steps.saturating_add(steps);
+        let multiple = steps.div_ceil(Self::DEFAULT_MAX_STEPS).max(1);
+        self.work_left = multiple.saturating_mul(Limit::EXTERN_WORK.maximum() as u64);
+    }
+
+    /// How many instructions have run.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The value of a variable.
+    pub fn get(&self, variable: &str) -> Result<&Value, Error> {
+        self.behaviour.heap.get(self.variable(variable)?).map_err(Error::Load)
+    }
+
+    /// Stores a value of any type in a variable, as COPY would. No change event runs.
+    pub fn set(&mut self, variable: &str, value: impl Into<Value>) -> Result<(), Error> {
+        self.behaviour.heap.set(self.variable(variable)?, value.into()).map_err(Error::Load)
+    }
+
+    /// Like [`Machine::set`], from a literal of the variable's declared type.
+    pub fn set_literal(&mut self, variable: &str, literal: &str) -> Result<(), Error> {
+        let index = self.variable(variable)?;
+        let ty = match self.program.variables.find(variable).and_then(|symbol| symbol.ty.as_ref()) {
+            Some(declared) => self.loader.type_named(declared),
+            None => self.behaviour.heap.type_at(index),
+        };
+        let value = self.read(literal, &ty.map_err(Error::Load)?)?;
+        self.set(variable, value)
+    }
+
+    /// Fails unless `name` is an exported entry point, which is what Udon can run.
+    pub fn check_event(&self, name: &str) -> Result<(), Error> {
+        self.event(name).map(drop)
+    }
+
+    /// Runs `_onEnable` and `_start` where they are exported, unless that has been done.
+    pub fn start(&mut self) -> Result<(), Error> {
+        if !std::mem::replace(&mut self.has_started, true) {
+            for name in START_EVENTS {
+                if let Some(&address) = self.behaviour.events.get(name) {
+                    self.run_from(address)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs an exported event until it halts, after [`Machine::start`] if that is still due.
+    ///
+    /// A fault empties the stack and leaves the heap as it was at that moment.
+    pub fn run_event(&mut self, name: &str) -> Result<(), Error> {
+        let address = self.event(name)?;
+        self.start()?;
+        Ok(self.run_from(address)?)
+    }
+
+    fn event(&self, name: &str) -> Result<Address, Error> {
+        self.behaviour.events.get(name).copied().ok_or_else(|| {
+            let (name, exports) = (name.to_owned(), &self.program.entry_points.exports);
+            match self.behaviour.entry_points.contains_key(&name) {
+                true => Error::UnexportedEvent(name),
+                false => Error::UnknownEvent { help: did_you_mean(&name, exports), name },
+            }
+        })
+    }
+
+    fn variable(&self, name: &str) -> Result<HeapIndex, Error> {
+        self.behaviour.variables.get(name).copied().ok_or_else(|| {
+            let names = self.program.variables.symbols.iter().map(|symbol| &symbol.name);
+            Error::UnknownVariable { name: name.to_owned(), help: did_you_mean(name, names) }
+        })
+    }
+
+    fn read(&mut self, literal: &str, ty: &Type) -> Result<Value, Error> {
+        if literal.trim() == "this"
+            && let Some(this) = self.loader.this_of_any(ty)
+        {
+            return Ok(this);
+        }
+        let declared = catalog::Type::declared(ty.dotnet_name().clone(), catalog::Kind::Class);
+        let (stored, nodes) = read_value(literal, &declared).map_err(Error::Literal)?;
+        self.loader.value(&stored, &nodes, ty).map_err(Error::Load)
+    }
+}

@@ -1,0 +1,173 @@
+//! Writes running values as literals of the assembly language.
+
+use std::fmt::{self, Write};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Array, Content, Kind, Object, Type, Value};
+use crate::limits::Limit;
+use crate::printable::printable;
+use crate::scalar::{Scalar, ScalarKind};
+use crate::syntax::literal_text;
+use crate::syntax::number::{Position, spell_scalar};
+use crate::syntax::spelling::spell_string;
+
+/// How much of a value a trace or a fault shows.
+const BRIEF_UNITS: usize = 80;
+const BRIEF_ELEMENTS: usize = 8;
+/// Arrays that are nested deeper are left out, as the assembler would refuse them.
+const DEEPEST: usize = Limit::ODIN_NESTING.maximum();
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut writer = Writer::new(f, usize::MAX, Limit::LISTING_SIZE.maximum());
+        writer.shared = shared_arrays(self);
+        writer.value(self, 0)
+    }
+}
+
+impl Value {
+    /// The literal, with `…` for the rest of a long string or array.
+    pub(crate) fn brief(&self) -> String {
+        let mut text = String::new();
+        // Writing to a string can't fail.
+        let _ = Writer::new(&mut text, BRIEF_ELEMENTS, BRIEF_UNITS).value(self, 0);
+        text
+    }
+}
+
+/// The arrays that `root` reaches more than once, which need a name.
+fn shared_arrays(root: &Value) -> HashSet<usize> {
+    let (mut seen, mut shared) = (HashSet::default(), HashSet::default());
+    let as_array =
+        |value: &Value| if let Value::Array(array) = value { Some(array.clone()) } else { None };
+    let mut waiting: Vec<_> = as_array(root).into_iter().collect();
+    while let Some(array) = waiting.pop() {
+        if seen.insert(array.identity()) {
+            waiting.extend(array.values().iter().filter_map(as_array));
+        } else {
+            shared.insert(array.identity());
+        }
+    }
+    shared
+}
+
+struct Writer<W> {
+    out: W,
+    elements_left: usize,
+    units_left: usize,
+    shared: HashSet<usize>,
+    names: HashMap<usize, usize>,
+}
+
+impl<W: Write> Writer<W> {
+    fn new(out: W, elements_left: usize, units_left: usize) -> Self {
+        Self {
+            out,
+            elements_left,
+            units_left,
+            shared: HashSet::default(),
+            names: HashMap::default(),
+        }
+    }
+
+    fn value(&mut self, value: &Value, depth: usize) -> fmt::Result {
+        match value {
+            Value::UInt32(number) => write!(self.out, "{number}"),
+            Value::Enum(member) => write!(self.out, "{}", member.number()),
+            Value::Type(ty) => write!(self.out, "typeof(%{ty})"),
+            Value::Vector2(parts) => self.tuple(&parts.map(Value::Single), depth),
+            Value::Vector3(parts) => self.tuple(&parts.map(Value::Single), depth),
+            Value::String(text) => self.string(text),
+            Value::Array(array) => self.array(array, depth),
+            Value::Object(object) => self.object(object, depth),
+            Value::Extern(_) => self.out.write_str("<cached extern>"),
+            _ => match value.to_scalar() {
+                Some(scalar) => self.scalar(scalar),
+                None => self.out.write_str("null"),
+            },
+        }
+    }
+
+    fn scalar(&mut self, scalar: Scalar) -> fmt::Result {
+        self.out.write_str(&literal_text(&spell_scalar(scalar, Position::Nested)))
+    }
+
+    fn string(&mut self, units: &[u16]) -> fmt::Result {
+        let shown = units.len().min(self.units_left);
+        self.units_left -= shown;
+        self.out.write_str(&spell_string(&units[..shown]))?;
+        self.out.write_str(if shown < units.len() { "…" } else { "" })
+    }
+
+    fn tuple(&mut self, parts: &[Value], depth: usize) -> fmt::Result {
+        self.out.write_char('(')?;
+        self.list(parts, None, depth)?;
+        self.out.write_char(')')
+    }
+
+    fn array(&mut self, array: &Array, depth: usize) -> fmt::Result {
+        if let Some(name) = self.names.get(&array.identity()) {
+            return write!(self.out, "*array{name}");
+        }
+        if self.shared.contains(&array.identity()) {
+            self.names.insert(array.identity(), self.names.len() + 1);
+            write!(self.out, "&array{} ", self.names.len())?;
+        }
+        if array.len() == 0 {
+            return self.out.write_str("{}");
+        }
+        self.out.write_str("{ ")?;
+        self.list(&array.values(), Some(array.element_type()), depth)?;
+        self.out.write_str(" }")
+    }
+
+    fn list(&mut self, values: &[Value], declared: Option<&Type>, depth: usize) -> fmt::Result {
+        for (position, value) in values.iter().enumerate() {
+            self.out.write_str(if position == 0 { "" } else { ", " })?;
+            if self.elements_left == 0 || depth >= DEEPEST {
+                return self.out.write_char('…');
+            }
+            self.elements_left -= usize::from(declared.is_some());
+            if let Some(ty) = declared.and_then(|declared| self.unclear_type(value, declared)) {
+                write!(self.out, "%{ty} ")?;
+            }
+            self.value(value, depth + 1)?;
+        }
+        Ok(())
+    }
+
+    /// The value's type, if neither its literal nor the array around it tells it.
+    fn unclear_type(&self, value: &Value, declared: &Type) -> Option<Type> {
+        match value {
+            Value::Boolean(_) | Value::Char(_) | Value::Int32(_) => None,
+            Value::String(_) | Value::Type(_) => None,
+            Value::Array(array) if self.names.contains_key(&array.identity()) => None,
+            _ => value.type_of().filter(|ty| ty != declared),
+        }
+    }
+
+    fn object(&mut self, object: &Object, depth: usize) -> fmt::Result {
+        let ty = object.ty();
+        let is_spellable = |field: &Value| match field {
+            Value::Object(object) => object.ty().is_value_type(),
+            _ => true,
+        };
+        match object.content() {
+            Content::This => self.out.write_str("this"),
+            &Content::Guid(bits) => self.scalar(Scalar::from_bits(ScalarKind::Guid, bits)),
+            Content::Fields(fields) if fields.is_empty() && matches!(ty.kind(), Kind::Struct) => {
+                self.out.write_str("null")
+            }
+            Content::Fields(fields) if !fields.is_empty() && fields.iter().all(is_spellable) => {
+                self.tuple(fields, depth)
+            }
+            Content::Builder(units) => {
+                write!(self.out, "<{ty} ")?;
+                self.string(&units.borrow())?;
+                self.out.write_char('>')
+            }
+            _ => write!(self.out, "<{}>", printable(ty.udon_name())),
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Turns the values that a program stores into the values that it runs on.
+
+use foldhash::HashMap;
+
+use super::{
+    Array, BEHAVIOUR, Content, EVENT_RECEIVER, Enum, Fallible, Heap, Kind, Object, Text, Type,
+    Value,
+};
+use crate::catalog;
+use crate::program::{self, Field, Node, ObjectId, Program, THIS_REFERENCE, TypeName};
+use crate::scalar::Scalar;
+
+/// How far the fields of engine types are followed. The VM only compares and prints them.
+const FIELD_DEPTH: usize = 8;
+
+/// Keeps what the values of one behaviour share: types, `this`, and Unity objects.
+#[derive(Default)]
+pub struct Loader {
+    types: HashMap<TypeName, Type>,
+    own_objects: HashMap<&'static str, Object>,
+    unity_objects: HashMap<i32, Value>,
+}
+
+impl Loader {
+    pub fn heap(&mut self, program: &Program) -> Fallible<Heap> {
+        let missing = (0..).zip(&program.unity_objects).filter(|(_, object)| object.file_id == 0);
+        self.unity_objects.extend(missing.map(|(index, _)| (index, Value::Null)));
+        let mut graph = Graph::new(self, &program.objects);
+        let mut rows = Vec::with_capacity(program.heap.len());
+        for slot in &program.heap {
+            let ty = graph.loader.type_named(&slot.ty)?;
+            let value = graph.value(&slot.value, &ty, 0)?;
+            let is_this = &*slot.ty == THIS_REFERENCE;
+            rows.push((value.type_of().filter(|_| is_this).unwrap_or(ty), value));
+        }
+        graph.fill_arrays()?;
+        Ok(Heap::new(rows, program.heap_capacity as usize))
+    }
+
+    /// One value of the type `ty`, whose objects stand in `nodes`.
+    pub fn value(&mut self, stored: &program::Value, nodes: &[Node], ty: &Type) -> Fallible<Value> {
+        let mut graph = Graph::new(self, nodes);
+        let value = graph.value(stored, ty, 0)?;
+        graph.fill_arrays()?;
+        Ok(value)
+    }
+
+    /// What a new array of `ty` is filled with.
+    pub fn default_of(ty: &Type) -> Fallible<Value> {
+        Ok(match ty.kind() {
+            Kind::Scalar(kind) => Value::from_bits(*kind, 0),
+            Kind::Enum => Enum::new(ty.clone(), 0).into(),
+            Kind::Struct => {
+                // Finding a struct's layout costs as much as visiting a large array.
+                super::meter::spend(2000)?;
+                let known =
+                    catalog::Type::declared(ty.dotnet_name().clone(), catalog::Kind::Struct);
+                Self::default().value(&catalog::default_value(&known), &[], ty)?
+            }
+            _ => Value::Null,
+        })
+    }
+
+    pub fn type_named(&mut self, dotnet: &TypeName) -> Fallible<Type> {
+        if let Some(ty) = self.types.get(dotnet) {
+            return Ok(ty.clone());
+        }
+        let ty = Type::from_dotnet(dotnet)?;
+        self.types.insert(dotnet.clone(), ty.clone());
+        Ok(ty)
+    }
+
+    /// What `this` means for a variable of the type `declared`, if Udon resolves it.
+    fn this(&mut self, declared: &str) -> Option<Value> {
+        let name = match catalog::udon_name(declared).as_str() {
+            "UnityEngineGameObject" => "UnityEngineGameObject",
+            "UnityEngineTransform" => "UnityEngineTransform",
+            BEHAVIOUR | "VRCUdonCommonInterfacesIUdonBehaviour" | "UnityEngineObject" => BEHAVIOUR,
+            _ => return None,
+        };
+        let create = || Object::unchecked(Type::known(name), Content::This);
+        Some(self.own_objects.entry(name).or_insert_with(create).clone().into())
+    }
+
+    /// `this` from outside the program, where it also serves for the name that externs give the
+    /// behaviour's type.
+    pub fn this_of_any(&mut self, ty: &Type) -> Option<Value> {
+        match ty.udon_name() {
+            "SystemObject" | "UnityEngineComponent" | EVENT_RECEIVER => self.this(BEHAVIOUR),
+            name => self.this(name),
+        }
+    }
+
+    fn unity_object(&mut self, index: i32, ty: &Type) -> Value {
+        let ty = if ty.is_engine_class() { ty.clone() } else { Type::known("UnityEngineObject") };
+        let create = || Object::unchecked(ty, Content::Opaque).into();
+        self.unity_objects.entry(index).or_insert_with(create).clone()
+    }
+}
+
+/// One walk over stored objects. Arrays are filled afterwards, so cycles and depth do no harm.
+struct Graph<'a> {
+    loader: &'a mut Loader,
+    nodes: &'a [Node],
+    loaded: HashMap<ObjectId, Value>,
+    unfilled: Vec<(Array, &'a [Field])>,
+}
+
+impl<'a> Graph<'a> {
+    fn new(loader: &'a mut Loader, nodes: &'a [Node]) -> Self {
+        Self { loader, nodes, loaded: HashMap::default(), unfilled: Vec::new() }
+    }
+
+    fn fill_arrays(&mut self) -> Fallible<()> {
+        while let Some((array, entries)) = self.unfilled.pop() {
+            for (position, entry) in entries.iter().enumerate() {
+                let value = self.value(&entry.value, array.element_type(), 0)?;
+                array.values_mut()[position] = value;
+            }
+        }
+        Ok(())
+    }
+
+    fn value(&mut self, stored: &'a program::Value, ty: &Type, depth: usize) -> Fallible<Value> {
+        use program::Value as Stored;
+        Ok(match stored {
+            Stored::Null => Loader::default_of(ty)?,
+            Stored::Scalar(scalar) => scalar_value(*scalar, ty),
+            Stored::String(units) => Text::copy_of(units)?.into(),
+            Stored::Type(name) => self.loader.type_named(name)?.into(),
+            Stored::UnityObject(index) => self.loader.unity_object(*index, ty),
+            Stored::Struct(node) if depth < FIELD_DEPTH => self.node(node, ty, true, depth)?,
+            Stored::Object(id) if self.loaded.contains_key(id) => self.loaded[id].clone(),
+            Stored::Object(id) if depth < FIELD_DEPTH && id.index() < self.nodes.len() => {
+                let value = self.node(&self.nodes[id.index()], ty, false, depth)?;
+                self.loaded.entry(*id).or_insert(value).clone()
+            }
+            _ => Object::allocate(ty.clone(), Content::Opaque)?.into(),
+        })
+    }
+
+    fn node(
+        &mut self,
+        node: &'a Node,
+        ty: &Type,
+        is_struct: bool,
+        depth: usize,
+    ) -> Fallible<Value> {
+        use program::Value as Stored;
+        let mut ty =
+            node.ty.as_ref().map_or(Ok(ty.clone()), |name| self.loader.type_named(name))?;
+        if is_struct && matches!(ty.kind(), Kind::Class) {
+            ty = Type::new(ty.dotnet_name().clone(), Kind::Struct);
+        }
+        match (node.sole_entry(), ty.kind()) {
+            (Some(Stored::Type(declared)), _) if &**ty.dotnet_name() == THIS_REFERENCE => {
+                let unresolved = || Object::unchecked(ty, Content::Opaque).into();
+                Ok(self.loader.this(declared).unwrap_or_else(unresolved))
+            }
+            (Some(Stored::Array { entries, .. }), Kind::Array(_)) => {
+                let array = Array::collect(ty, std::iter::repeat_n(Value::Null, entries.len()))?;
+                self.unfilled.push((array.clone(), entries));
+                Ok(array.into())
+            }
+            (Some(Stored::Packed { size, bytes }), Kind::Array(element)) => match *element.kind() {
+                Kind::Scalar(kind) if kind.size() == *size as usize => {
+                    let scalars = bytes.chunks_exact(kind.size());
+                    let bits = scalars.map(|bytes| Scalar::from_bytes(kind, bytes).bits());
+                    Ok(Array::collect(ty, bits.map(|bits| Value::from_bits(kind, bits)))?.into())
+                }
+                _ => Ok(Object::allocate(ty, Content::Opaque)?.into()),
+            },
+            (Some(boxed), Kind::Scalar(_) | Kind::Enum | Kind::String) => {
+                self.value(boxed, &ty, depth + 1)
+            }
+            _ => self.record(node, ty, depth),
+        }
+    }
+
+    fn record(&mut self, node: &'a Node, ty: Type, depth: usize) -> Fallible<Value> {
+        let any = Type::known("SystemObject");
+        let fields = node.fields.iter().map(|field| match &field.value {
+            // Only arrays can be filled later, so other objects inside an object stay closed.
+            program::Value::Object(_) => Ok(Object::allocate(any.clone(), Content::Opaque)?.into()),
+            stored => self.value(stored, &any, depth + 1),
+        });
+        let fields = fields.collect::<Fallible<Vec<_>>>()?;
+        Ok(match (ty.udon_name(), fields.as_slice()) {
+            ("UnityEngineVector2", []) => Value::Vector2([0.0; 2]),
+            ("UnityEngineVector3", []) => Value::Vector3([0.0; 3]),
+            ("UnityEngineVector2", &[Value::Single(x), Value::Single(y)]) => Value::Vector2([x, y]),
+            ("UnityEngineVector3", &[Value::Single(x), Value::Single(y), Value::Single(z)]) => {
+                Value::Vector3([x, y, z])
+            }
+            _ => Object::allocate(ty, Content::Fields(fields))?.into(),
+        })
+    }
+}
+
+fn scalar_value(scalar: Scalar, ty: &Type) -> Value {
+    if !matches!(ty.kind(), Kind::Enum) {
+        return Value::from_bits(scalar.kind(), scalar.bits());
+    }
+    // A negative member is stored zero-extended from 32 bits, or sign-extended.
+    let stored = scalar.bits() as u64;
+    let number = u32::try_from(stored).map_or(stored.cast_signed(), |low| low.cast_signed().into());
+    Enum::new(ty.clone(), number).into()
+}
