@@ -78,6 +78,10 @@ impl ScalarKind {
     pub const fn is_signed(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
+
+    pub const fn is_integer(self) -> bool {
+        self.is_signed() || matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
+    }
 }
 
 /// One primitive value, as the little-endian bytes that Odin stores.
