@@ -87,9 +87,25 @@ impl<'p> Code<'p> {
         })
     }
 
+    /// The slots that the extern at `position` writes, each with the Udon type that it gets.
+    pub fn outputs<'s>(
+        &self,
+        position: usize,
+        signature: &Signature<'s>,
+    ) -> impl Iterator<Item = (HeapIndex, &'s str)> {
+        let parameters =
+            signature.parameters.iter().rev().map(|parameter| parameter.strip_suffix("Ref"));
+        let types = signature.result.map(Some).into_iter().chain(parameters);
+        self.pushed_before(position).zip(types).filter_map(|(slot, ty)| Some((slot, ty?)))
+    }
+
     /// Each slot that an `EXTERN` names, with the string in it.
     pub fn extern_names(&self) -> impl Iterator<Item = (HeapIndex, &str)> {
         self.extern_names.iter().map(|(slot, name)| (*slot, name.as_str()))
+    }
+
+    pub fn extern_name(&self, position: usize) -> Option<&str> {
+        self.extern_names.get(&self.instructions[position].slot()?).map(String::as_str)
     }
 
     pub fn signatures(&self) -> HashMap<HeapIndex, Signature<'_>> {

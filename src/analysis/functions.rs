@@ -15,7 +15,7 @@ pub enum Role {
     Target,
     /// Where a call comes back to.
     Return,
-    /// The inner entry of a public method, just after the push of its halting address.
+    /// The inner entry of a method, just after the push of its halting address.
     Body,
     Function,
 }
@@ -38,6 +38,7 @@ pub fn roles(code: &Code, addresses: &Addresses) -> Vec<Role> {
     {
         let is_call = is_return[position + 1] && target < code.end();
         if is_body(code, target) && is_call {
+            raise(target - 1, Role::Function);
             raise(target, Role::Body);
         } else if is_call && code.follows_terminator(target) {
             raise(target, Role::Function);
@@ -62,10 +63,15 @@ pub fn roles(code: &Code, addresses: &Addresses) -> Vec<Role> {
     roles
 }
 
+/// UdonSharp starts every method, public or not, with a push of the address that halts.
 fn is_body(code: &Code, position: usize) -> bool {
-    position > 0
-        && code.is_entry_point(position - 1)
-        && code.instructions[position - 1].opcode() == Some(Opcode::Push)
+    let Some(outer) = position.checked_sub(1) else { return false };
+    let pushed = code
+        .pushed_before(position)
+        .next()
+        .and_then(|slot| code.program.slot(slot)?.value.as_u32());
+    pushed.is_some_and(|word| word > code.program.code_end().0)
+        && (code.is_entry_point(outer) || code.follows_terminator(outer))
 }
 
 fn is_uncalled_function(code: &Code, roles: &[Role], position: usize) -> bool {

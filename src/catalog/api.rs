@@ -158,8 +158,16 @@ impl Api {
         Some(&self.types.get(udon)?.enum_values)
     }
 
-    /// Every class and interface that a type derives from.
-    pub(crate) fn bases(&self, udon: &str) -> Option<&[String]> {
-        Some(&self.types.get(udon)?.bases)
+    /// Whether one value can be of both types. True if the list doesn't know them.
+    pub(crate) fn may_be_both(&self, first: &str, second: &str) -> bool {
+        let (Some(first_facts), Some(second_facts)) =
+            (self.types.get(first), self.types.get(second))
+        else {
+            return true;
+        };
+        let derives = |facts: &TypeFacts, base: &str| facts.bases.iter().any(|known| known == base);
+        derives(first_facts, second)
+            || derives(second_facts, first)
+            || self.types.values().any(|facts| derives(facts, first) && derives(facts, second))
     }
 }

@@ -30,6 +30,10 @@ pub enum Failure {
     /// A file that is fine, but can't be used as asked.
     #[error("{}: {reason}", shown(.path))]
     Refused { path: PathBuf, reason: &'static str },
+    #[error("git can't be run: {0}")]
+    GitMissing(io::Error),
+    #[error("`git {command}` failed: {message}")]
+    Git { command: String, message: String },
     #[error("{0}")]
     Usage(&'static str),
 }

@@ -5,12 +5,15 @@ mod batch;
 mod check;
 mod console;
 mod context;
+mod diff;
 mod disasm;
 mod externs;
 mod failure;
 mod fmt;
+mod git;
 mod inputs;
 mod outputs;
+mod review;
 mod run;
 mod unity;
 mod verify;
@@ -69,6 +72,11 @@ enum Command {
     /// Prove that compiled programs come back from their text, writing nothing
     #[command(after_help = "Example:\n  udonasm verify MyWorld")]
     Verify(verify::Arguments),
+    /// Show how two programs, or two folders of them, differ
+    #[command(
+        after_help = "Example:\n  udonasm diff old.asset new.asset --format html > review.html"
+    )]
+    Diff(diff::Arguments),
     /// Report errors and warnings, writing nothing
     #[command(
         after_help = "Example:\n  udonasm check door.uasm --api api_c.json.xz --deny-warnings"
@@ -82,6 +90,9 @@ enum Command {
         after_help = "Example:\n  udonasm run door.uasm --set speed=2.5 --event _interact --print open"
     )]
     Run(run::Arguments),
+    /// Review programs in git
+    #[command(subcommand, after_help = "Example:\n  udonasm git diff main HEAD")]
+    Git(git::Command),
     /// Search the API list for externs, and show what to push
     #[command(
         after_help = "Example:\n  udonasm externs --api api_c.json.xz transform set_position"
@@ -103,9 +114,11 @@ pub fn main() -> ExitCode {
         Command::Asm(arguments) => asm::run(&arguments, &context),
         Command::Disasm(arguments) => disasm::run(&arguments, &context),
         Command::Verify(arguments) => verify::run(&arguments, &context),
+        Command::Diff(arguments) => diff::run(&arguments, &context),
         Command::Check(arguments) => check::run(&arguments, &context),
         Command::Fmt(arguments) => fmt::run(&arguments, &context),
         Command::Run(arguments) => run::run(&arguments, &context),
+        Command::Git(command) => git::run(&command, &context),
         Command::Externs(arguments) => externs::run(&arguments, &context),
         Command::Completions { shell } => completions(shell, &context),
     };

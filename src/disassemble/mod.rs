@@ -10,8 +10,12 @@ mod type_names;
 mod unique;
 mod values;
 
+pub(crate) use code::statement;
 pub(crate) use labels::Labels;
+pub(crate) use settings::{network_arguments, object_arguments};
 pub(crate) use slots::SlotNames;
+pub(crate) use tables::{raw_sync_arguments, sync_arguments};
+pub(crate) use unique::SEPARATOR;
 pub(crate) use values::Speller;
 
 use crate::analysis::{Addresses, Code};
@@ -22,6 +26,7 @@ use crate::program::Program;
 use crate::source_map::SourceMap;
 use crate::syntax::Printer;
 use crate::syntax::ast::{Block, Marker, Name, StatementKind, Variable};
+use crate::syntax::number::Position;
 
 /// Options for [`disassemble`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -137,6 +142,7 @@ impl Lister<'_> {
                 slot,
                 name,
                 addresses.holds_addresses(index).then_some(&label),
+                Position::Top,
             )?;
             let variable = Variable { name: Name::spelt(name), ty, value };
             self.map

@@ -19,7 +19,7 @@ use crate::program::{
 use crate::syntax::ast::{
     Block, Directive, Literal, LiteralKind, Marker, Name, StatementKind, Variable,
 };
-use crate::syntax::number::Number;
+use crate::syntax::number::{Number, Position};
 use crate::syntax::spelling::{is_plain_name, spell_name, spell_plain_string};
 use crate::syntax::{Printer, literal_text};
 
@@ -130,7 +130,7 @@ fn origins<'p>(
             }
             continue;
         }
-        let (ty, value) = speller.slot(slot, name, None)?;
+        let (ty, value) = speller.slot(slot, name, None, Position::Top)?;
         let value = plain.map_or(value, |plain| LiteralKind::String(plain.into()).into());
         let dotnet = program.this_type(slot).unwrap_or(&slot.ty);
         if Type::from_dotnet(dotnet).is_none() || !sdk_accepts(&udon_name(dotnet)) {

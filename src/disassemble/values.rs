@@ -57,6 +57,7 @@ impl<'p> Speller<'p> {
         slot: &'p Slot,
         name: &str,
         label_of: Option<LabelOf>,
+        position: Position,
     ) -> Result<(Name<'p>, Literal<'p>), Limit> {
         if let Some(declared) =
             self.program.this_type(slot).filter(|_| !is_shared(&slot.value, &self.references))
@@ -68,8 +69,12 @@ impl<'p> Speller<'p> {
         }
         let (spelling, named) = self.type_name(&slot.ty, self.element_kind(&slot.value));
         let labelled = label_of.and_then(|label_of| self.addresses(slot, &named.ty, label_of));
-        let literal = labelled.unwrap_or_else(|| self.value(&slot.value, &named.ty, Position::Top));
+        let literal = labelled.unwrap_or_else(|| self.value(&slot.value, &named.ty, position));
         Limit::LISTING_SIZE.check(self.spent).map(|()| (spelling, literal))
+    }
+
+    pub fn is_default(&mut self, slot: &Slot) -> bool {
+        slot.value == default_value(&self.types.of(&slot.ty, Kind::Class).ty)
     }
 
     pub fn type_argument(&mut self, ty: &TypeName) -> Literal<'p> {

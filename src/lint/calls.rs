@@ -120,9 +120,15 @@ pub fn wrong_argument(
     pushed: &[HeapIndex],
 ) -> Option<Diagnostic> {
     let api = subject.api?;
+    let name = subject.code.extern_name(position)?;
     let pairs = listed.parameters.iter().rev().zip(pushed.iter().rev()).rev();
     let mut wrong = pairs.filter(|(parameter, slot)| {
-        let suits = |ty: &str| are_related(api, ty, &parameter.type_name);
+        // Every component has these under its own name, and UdonSharp calls them on any other.
+        let is_component = parameter.name == "instance" && name.contains(".__GetComponent");
+        let suits = |ty: &str| {
+            are_related(api, ty, &parameter.type_name)
+                || (is_component && are_related(api, ty, "UnityEngineComponent"))
+        };
         match parameter.direction {
             Direction::Out => !suits(subject.types.declared(**slot)),
             Direction::In | Direction::InOut => !subject.types.may_hold(**slot, suits),

@@ -21,9 +21,13 @@ const MOST_PARAMETERS: usize = 8;
 const RATES: std::ops::RangeInclusive<i32> = 1..=100;
 
 pub fn check(program: &Program, map: &SourceMap, findings: &mut Findings) {
+    let symbols = program.symbols_by_slot();
     for (index, slot) in program.slots() {
         let this_type = program.this_type(slot);
-        if &**this_type.unwrap_or(&slot.ty) == RECEIVER {
+        // Compilers give their temporaries the interface type, and only ever copy into them.
+        let is_temporary = this_type.is_none()
+            && symbols[index.index()].is_some_and(|symbol| symbol.name.starts_with("__"));
+        if &**this_type.unwrap_or(&slot.ty) == RECEIVER && !is_temporary {
             let message = "only extern signatures call a behaviour `VRCUdonCommonInterfacesIUdonEventReceiver`";
             let help = "declare the variable as `%VRCUdonUdonBehaviour`, which the Inspector can fill and `this` can resolve";
             findings

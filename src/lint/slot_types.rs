@@ -53,19 +53,11 @@ impl<'a> SlotTypes<'a> {
                     });
                 }
                 (Some(Opcode::Extern), Some(signature)) => {
-                    let parameters = signature
-                        .parameters
-                        .iter()
-                        .rev()
-                        .map(|parameter| parameter.strip_suffix("Ref"));
-                    let outputs = signature.result.map(Some).into_iter().chain(parameters);
-                    for (slot, output) in pushed.zip(outputs) {
-                        output.into_iter().for_each(|ty| {
-                            types.write(
-                                slot,
-                                Written::Named(if signature.is_generic() { OBJECT } else { ty }),
-                            )
-                        });
+                    for (slot, ty) in code.outputs(position, signature) {
+                        types.write(
+                            slot,
+                            Written::Named(if signature.is_generic() { OBJECT } else { ty }),
+                        );
                     }
                 }
                 _ => {}
@@ -129,9 +121,5 @@ pub fn are_related(api: &Api, first: &str, second: &str) -> bool {
     {
         return true;
     }
-    let (Some(first_bases), Some(second_bases)) = (api.bases(first), api.bases(second)) else {
-        return true;
-    };
-    let derives = |bases: &[String], base: &str| bases.iter().any(|known| known == base);
-    derives(first_bases, second) || derives(second_bases, first)
+    api.may_be_both(first, second)
 }

@@ -10,7 +10,7 @@ pub mod spelling;
 
 pub use format::format;
 pub use parse::parse;
-pub use print::{Printer, literal_text, repeated, runs};
+pub use print::{Printer, literal_text, repeated, runs, statement_text};
 
 lalrpop_util::lalrpop_mod!(
     // Generated code.

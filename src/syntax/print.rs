@@ -111,6 +111,12 @@ impl Printer {
     }
 }
 
+pub fn statement_text(statement: &StatementKind) -> String {
+    let mut text = String::new();
+    write_statement(&mut text, statement);
+    text
+}
+
 pub fn literal_text(literal: &Literal) -> String {
     let mut text = String::new();
     write_literal(&mut text, literal);

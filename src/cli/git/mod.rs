@@ -1,0 +1,53 @@
+//! `udonasm git`
+
+mod changes;
+mod diff;
+mod install;
+mod repository;
+mod textconv;
+mod unchanged;
+
+use std::path::PathBuf;
+
+use self::repository::Repository;
+use super::context::Context;
+use super::failure::{Failure, Status};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make `git diff`, `git show` and `git log -p` show programs readably in this repository
+    #[command(after_help = "Example:\n  udonasm git install")]
+    Install,
+    /// Undo `install`
+    #[command(after_help = "Example:\n  udonasm git uninstall")]
+    Uninstall,
+    /// Review every changed program; needs no set-up
+    #[command(after_help = "Example:\n  udonasm git diff origin/main...HEAD --format markdown")]
+    Diff(diff::Arguments),
+    /// List the modified assets whose program is the same as in the index
+    #[command(
+        after_help = "Example:\n  udonasm git unchanged | git restore --pathspec-from-file=-"
+    )]
+    Unchanged {
+        /// End each path with a NUL, for `--pathspec-file-nul` and `xargs -0`
+        #[arg(short = 'z')]
+        nul: bool,
+    },
+    /// Print an asset as git shows it after `install`; git calls this itself
+    #[command(after_help = "Example:\n  udonasm git textconv door.asset")]
+    Textconv {
+        /// Any asset
+        #[arg(allow_hyphen_values = true)]
+        file: PathBuf,
+    },
+}
+
+pub fn run(command: &Command, context: &Context) -> Result<Status, Failure> {
+    match command {
+        Command::Install => install::install(&Repository::current()?, &context.console),
+        Command::Uninstall => install::uninstall(&Repository::current()?, &context.console),
+        Command::Diff(arguments) => diff::run(arguments, &Repository::current()?, context),
+        Command::Unchanged { nul } => unchanged::run(*nul, &Repository::current()?, context),
+        Command::Textconv { file } => textconv::run(file, &context.console),
+    }
+}

@@ -1,0 +1,133 @@
+//! Diffs two texts segment by segment, and groups the changes into hunks.
+
+use std::hash::Hash;
+
+use imara_diff::{Algorithm, InternedInput, Interner};
+
+use super::render::Text;
+use super::segments::Segment;
+use super::{Hunk, Line, LineKind};
+
+const CONTEXT: usize = 3;
+
+/// What a hunk of declarations has in the place of a function.
+pub const DATA: &str = "data";
+
+/// The pairs of indices of a long common subsequence, in order.
+pub fn common<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<[usize; 2]> {
+    if old == new {
+        return (0..old.len()).map(|index| [index, index]).collect();
+    }
+    let mut input =
+        InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(old.len()) };
+    input.update_before(old.iter());
+    input.update_after(new.iter());
+    let mut diff = imara_diff::Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_no_heuristic(&input);
+    let old_kept = (0..old.len()).filter(|&index| !diff.is_removed(index as u32));
+    old_kept
+        .zip((0..new.len()).filter(|&index| !diff.is_added(index as u32)))
+        .map(Into::into)
+        .collect()
+}
+
+/// One line of the comparison, and how many lines of each side come before it.
+struct Step<'a> {
+    kind: LineKind,
+    text: &'a str,
+    before: [usize; 2],
+    function: &'a str,
+}
+
+pub fn between([old, new]: &[Text; 2], segments: &[Segment]) -> Vec<Hunk> {
+    let mut hunks = Vec::new();
+    group(&steps([&old.data, &new.data], [0, 0], |_, _| DATA), &mut hunks);
+    let function_at = |which: usize, line: usize| {
+        let text = [old, new][which];
+        let functions = &text.functions
+            [..text.functions.partition_point(|(start, _)| *start + text.data.len() <= line)];
+        functions.last().map_or("", |(_, name)| name.as_str())
+    };
+    for Segment { lines: [old_lines, new_lines], is_moved } in segments {
+        let texts = [&old.code[old_lines.clone()], &new.code[new_lines.clone()]];
+        let before = [old.data.len() + old_lines.start, new.data.len() + new_lines.start];
+        if *is_moved {
+            let function = function_at(0, before[0]);
+            let place = |which: usize, start: usize| match start {
+                0 => format!("# {function} comes first"),
+                _ => format!("# {function} follows {}", function_at(which, before[which] - 1)),
+            };
+            let places = [place(0, old_lines.start), place(1, new_lines.start)];
+            let step = |kind, text| Step { kind, text, before, function };
+            group(
+                &[step(LineKind::Removed, &places[0]), step(LineKind::Added, &places[1])],
+                &mut hunks,
+            );
+        }
+        if texts[0] != texts[1] {
+            group(&steps(texts, before, function_at), &mut hunks);
+        }
+    }
+    hunks
+}
+
+fn steps<'a>(
+    texts: [&'a [String]; 2],
+    start: [usize; 2],
+    function_at: impl Fn(usize, usize) -> &'a str,
+) -> Vec<Step<'a>> {
+    let mut steps = Vec::new();
+    let mut done = [0, 0];
+    let mut step = |kind, which: usize, done: [usize; 2]| {
+        let before = [start[0] + done[0], start[1] + done[1]];
+        steps.push(Step {
+            kind,
+            text: &texts[which][done[which]],
+            before,
+            function: function_at(which, before[which]),
+        });
+    };
+    for next in common(texts[0], texts[1]).into_iter().chain([texts.map(<[String]>::len)]) {
+        for (which, kind) in [LineKind::Removed, LineKind::Added].into_iter().enumerate() {
+            while done[which] < next[which] {
+                step(kind, which, done);
+                done[which] += 1;
+            }
+        }
+        if next[1] < texts[1].len() {
+            step(LineKind::Context, 1, done);
+            done = done.map(|count| count + 1);
+        }
+    }
+    steps
+}
+
+/// Changes share a hunk if their contexts touch and they are in one function.
+fn group(steps: &[Step], hunks: &mut Vec<Hunk>) {
+    let changed: Vec<_> =
+        (0..steps.len()).filter(|&index| steps[index].kind != LineKind::Context).collect();
+    let belong_together = |&a: &usize, &b: &usize| {
+        let is_replacement = b == a + 1 && steps[a].kind != steps[b].kind;
+        b - a <= 2 * CONTEXT + 1 && (steps[a].function == steps[b].function || is_replacement)
+    };
+    let mut done = 0;
+    for run in changed.chunk_by(belong_together) {
+        let (first, last) = (run[0], run[run.len() - 1]);
+        let trailing = steps[last + 1..]
+            .iter()
+            .take(CONTEXT)
+            .take_while(|step| step.kind == LineKind::Context)
+            .count();
+        let shown = &steps[first.saturating_sub(CONTEXT).max(done)..=last + trailing];
+        done = last + trailing + 1;
+        hunks.push(Hunk {
+            function: steps[first].function.to_owned(),
+            old_start: shown[0].before[0] + 1,
+            new_start: shown[0].before[1] + 1,
+            lines: shown
+                .iter()
+                .map(|step| Line { kind: step.kind, text: step.text.to_owned() })
+                .collect(),
+        });
+    }
+}

@@ -1,0 +1,260 @@
+//! One program, prepared for comparison: its lines, and the key of each slot and label.
+
+use std::cell::RefCell;
+
+use foldhash::{HashMap, HashSet};
+
+use super::masks::{mask, names_constant};
+use crate::analysis::{Code, Role};
+use crate::disassemble::{Named, Speller};
+use crate::limits::Limit;
+use crate::program::{HeapIndex, Opcode, Operation, Program};
+use crate::syntax::ast::{Literal, LiteralKind};
+use crate::syntax::literal_text;
+use crate::syntax::number::Position;
+use crate::syntax::spelling::read_name;
+
+/// Stands for a label in the text of a value. Printed text never holds it.
+pub const LABEL_MARK: &str = "\u{1}";
+
+/// A constant longer than this, unless it is a string, is declared rather than shown at each use.
+const LONGEST_INLINE: usize = 160;
+
+/// Two slots or labels may be paired only if they have the same key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(pub u32);
+
+/// Numbers the keys of both sides.
+pub struct Keys<'p> {
+    numbers: HashMap<String, Key>,
+    /// The names that something outside the program relies on, however they look.
+    public: HashSet<&'p str>,
+}
+
+impl<'p> Keys<'p> {
+    pub fn for_programs(programs: &[&'p Program]) -> Self {
+        let mut public = HashSet::default();
+        for program in programs {
+            let exports = program.variables.exports.iter().chain(&program.entry_points.exports);
+            let network = program.network.iter().flat_map(|entry| {
+                entry.parameters.iter().map(|parameter| &parameter.name).chain([&entry.name])
+            });
+            public.extend(
+                exports
+                    .chain(network)
+                    .chain(program.sync.iter().map(|row| &row.variable))
+                    .map(String::as_str),
+            );
+        }
+        Self { numbers: HashMap::default(), public }
+    }
+
+    fn mask(&self, name: &str) -> Option<String> {
+        mask(name).filter(|_| !self.public.contains(name))
+    }
+
+    fn key(&mut self, parts: &[&str]) -> Key {
+        let next = Key(self.numbers.len() as u32);
+        *self.numbers.entry(parts.join("\0")).or_insert(next)
+    }
+}
+
+/// A slot or a label.
+pub struct Entity {
+    pub name: String,
+    /// The name without its counters. `None` for one that a person chose.
+    pub masked: Option<String>,
+    pub key: Key,
+}
+
+#[derive(Default)]
+pub struct SlotFacts {
+    pub ty: String,
+    /// With [`LABEL_MARK`] in the place of each of `labels`.
+    pub value: String,
+    pub labels: Vec<usize>,
+    pub is_default: bool,
+    /// A compiler-made constant, which is shown by its value.
+    pub is_inline: bool,
+    /// The first line that names it.
+    pub first_use: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct CodeLine {
+    /// `None` for a label.
+    pub operation: Option<Operation>,
+    /// The label itself, or the operand.
+    pub entity: Option<usize>,
+}
+
+pub struct Side<'p> {
+    pub program: &'p Program,
+    pub named: Named<'p>,
+    /// The slots by heap index, and then the labels.
+    pub entities: Vec<Entity>,
+    pub slots: Vec<SlotFacts>,
+    pub lines: Vec<CodeLine>,
+    /// The first line of each function, and its label.
+    pub functions: Vec<(usize, usize)>,
+    /// The label at each position that has one.
+    pub labels: HashMap<usize, usize>,
+    pub type_declarations: Vec<[Literal<'static>; 3]>,
+}
+
+impl<'p> Side<'p> {
+    pub fn of(program: &'p Program, keys: &mut Keys) -> Result<Self, Limit> {
+        let named = Named::of(program);
+        let slot = |(index, _)| {
+            let (symbol, spelling) =
+                (named.slots.symbol(index), named.slots.spelling(index).unwrap_or_default());
+            let name = if index.index() < named.slots.declared() {
+                spelling.to_owned()
+            } else {
+                format!("@string_{}", index.0)
+            };
+            Entity {
+                name,
+                masked: symbol
+                    .map_or(Some("@unnamed_#".to_owned()), |symbol| keys.mask(&symbol.name)),
+                key: Key(0),
+            }
+        };
+        let entities = program.slots().map(slot).collect();
+        let slots = program.heap.iter().map(|_| SlotFacts::default()).collect();
+        let (lines, functions, labels, type_declarations) = Default::default();
+        let mut side =
+            Self { program, named, entities, slots, lines, functions, labels, type_declarations };
+        side.read_labels(keys);
+        side.read_lines();
+        side.read_values(keys)?;
+        Ok(side)
+    }
+
+    fn read_labels(&mut self, keys: &mut Keys) {
+        for position in 0..=self.named.code.end() {
+            let Some(spelling) = self.named.labels.spelling(position) else { continue };
+            let (name, is_local) = read_name(spelling);
+            let masked = if is_local { Some("@".to_owned()) } else { keys.mask(&name) };
+            let key = keys.key(&["label", masked.as_deref().unwrap_or(spelling)]);
+            self.labels.insert(position, self.entities.len());
+            self.entities.push(Entity { name: spelling.to_owned(), masked, key });
+        }
+    }
+
+    fn read_lines(&mut self) {
+        let Named { code, addresses, labels, .. } = &self.named;
+        // A local label that nothing refers to is the disassembler's guess, not part of the program.
+        let mut is_referred_to = vec![false; code.end() + 1];
+        let rows = self
+            .program
+            .entry_points
+            .symbols
+            .iter()
+            .filter_map(|symbol| code.position(symbol.address));
+        let targets = (0..code.end()).filter_map(|position| code.target(position));
+        rows.chain(targets)
+            .chain(addresses.all(code).into_iter().map(|(position, _)| position))
+            .for_each(|position| is_referred_to[position] = true);
+        for (position, is_referred_to) in is_referred_to.into_iter().enumerate() {
+            if labels.role(position) != Role::None {
+                let label = self.labels[&position];
+                self.functions.extend(
+                    (labels.role(position) == Role::Function).then_some((self.lines.len(), label)),
+                );
+                self.lines.extend(
+                    is_referred_to.then_some(CodeLine { operation: None, entity: Some(label) }),
+                );
+            }
+            let Some(instruction) = code.instructions.get(position) else { break };
+            let slot =
+                instruction.slot().map(HeapIndex::index).filter(|&slot| slot < self.slots.len());
+            if let Some(slot) = slot {
+                self.slots[slot].first_use.get_or_insert(self.lines.len());
+            }
+            let entity = slot.or_else(|| self.labels.get(&code.target(position)?).copied());
+            self.lines.push(CodeLine { operation: Some(instruction.operation), entity });
+        }
+    }
+
+    fn read_values(&mut self, keys: &mut Keys) -> Result<(), Limit> {
+        let Named { code, addresses, slots: slot_names, .. } = &self.named;
+        let mut needs_name = written_slots(code);
+        needs_name.extend(
+            self.program
+                .variables
+                .symbols
+                .iter()
+                .filter(|symbol| !slot_names.declares(symbol))
+                .map(|symbol| symbol.address),
+        );
+        // A shared object is spelt where it is first met, so the order mustn't depend on numbering.
+        let mut order: Vec<_> = self.program.slots().collect();
+        if self.program.reference_counts().iter().any(|&count| count > 1) {
+            order.sort_by_key(|(index, _)| {
+                let entity = &self.entities[index.index()];
+                (
+                    entity.masked.is_some(),
+                    entity.masked.as_ref().unwrap_or(&entity.name),
+                    self.slots[index.index()].first_use,
+                )
+            });
+        }
+        let mut speller = Speller::new(self.program);
+        let mut size = 0;
+        for (index, slot) in order {
+            let (entity, facts) =
+                (&mut self.entities[index.index()], &mut self.slots[index.index()]);
+            let labels = RefCell::new(Vec::new());
+            let label_of = |word| {
+                labels.borrow_mut().push(self.labels[&addresses.position(code, index, word)?]);
+                Some(LABEL_MARK.to_owned())
+            };
+            let holder = entity.masked.as_ref().map_or(&entity.name[..], |_| "shared");
+            let (ty, value) = speller.slot(
+                slot,
+                holder,
+                addresses.holds_addresses(index).then_some(&label_of),
+                Position::Nested,
+            )?;
+            (facts.ty, facts.value, facts.labels) =
+                (ty.spelling.into_owned(), literal_text(&value), labels.into_inner());
+            facts.is_default = speller.is_default(slot) && facts.labels.is_empty();
+            let is_short =
+                facts.value.len() <= LONGEST_INLINE || matches!(value.kind, LiteralKind::String(_));
+            let is_constant = |masked: &String| {
+                (names_constant(masked) || !facts.is_default) && !needs_name.contains(&index)
+            };
+            facts.is_inline = is_short && entity.masked.as_ref().is_some_and(is_constant);
+            entity.key = match &entity.masked {
+                Some(masked) => keys.key(&["made", masked, &facts.ty, &facts.value]),
+                None => keys.key(&["chosen", &entity.name]),
+            };
+            size += facts.value.len();
+            Limit::LISTING_SIZE.check(size)?;
+        }
+        self.type_declarations = speller.declarations();
+        Ok(())
+    }
+}
+
+fn written_slots(code: &Code) -> HashSet<HeapIndex> {
+    let signatures = code.signatures();
+    let mut written = HashSet::default();
+    for (position, instruction) in code.instructions.iter().enumerate() {
+        match (instruction.opcode(), instruction.slot()) {
+            (Some(Opcode::Copy), _) => written.extend(code.pushed_before(position).next()),
+            (Some(Opcode::Extern), Some(slot)) => {
+                written.extend(
+                    signatures
+                        .get(&slot)
+                        .into_iter()
+                        .flat_map(|signature| code.outputs(position, signature))
+                        .map(|(slot, _)| slot),
+                );
+            }
+            _ => {}
+        }
+    }
+    written
+}

@@ -1,0 +1,140 @@
+//! Says what changed in a reviewer's terms.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::hunks::DATA;
+use super::naming::Names;
+use super::side::Side;
+use super::{Change, ChangeKind, Hunk};
+use crate::disassemble::{network_arguments, sync_arguments};
+use crate::printable::printable;
+use crate::syntax::literal_text;
+use crate::syntax::spelling::spell_name;
+
+/// How much of a value the summary quotes.
+const QUOTED_LENGTH: usize = 80;
+
+/// Things of one subject on one side: each name, and what is said of it.
+type Facts = BTreeMap<String, String>;
+
+pub fn changes(sides: &[Side; 2], names: &[Names; 2], hunks: &[Hunk]) -> Vec<Change> {
+    let both = |facts: fn(&Side, &Names) -> Facts| {
+        [facts(&sides[0], &names[0]), facts(&sides[1], &names[1])]
+    };
+    let mut changes = Vec::new();
+    if let [Some(old), Some(new)] = sides.each_ref().map(|side| side.program.class_name()) {
+        let class = |name: &str| Facts::from([(String::new(), printable(name).into_owned())]);
+        changes.extend(compare("class", &[class(&old), class(&new)]));
+    }
+    let events = both(events);
+    changes.extend(compare("event", &events));
+    let [old_functions, new_functions] = both(functions);
+    let edited: BTreeSet<_> =
+        hunks.iter().map(|hunk| &hunk.function).filter(|name| *name != DATA).collect();
+    for name in edited
+        .into_iter()
+        .filter(|name| old_functions.contains_key(*name) && new_functions.contains_key(*name))
+    {
+        let subject = if events[1].contains_key(name) { "event" } else { "function" };
+        changes.push(Change {
+            subject,
+            kind: ChangeKind::Changed,
+            name: name.clone(),
+            old: None,
+            new: None,
+        });
+    }
+    changes.extend(compare("public variable", &both(public_variables)));
+    changes.extend(
+        compare("default value", &both(default_values))
+            .filter(|change| change.kind == ChangeKind::Changed),
+    );
+    changes.extend(compare("sync mode", &both(sync_modes)));
+    changes.extend(compare("network entry point", &both(network_entry_points)));
+    changes.extend(
+        compare("extern", &both(externs)).filter(|change| change.kind == ChangeKind::Added),
+    );
+    changes
+}
+
+fn compare<'a>(
+    subject: &'static str,
+    [old, new]: &'a [Facts; 2],
+) -> impl Iterator<Item = Change> + 'a {
+    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    names.into_iter().filter_map(move |name| {
+        let kind = match (old.get(name), new.get(name)) {
+            (old, new) if old == new => return None,
+            (None, _) => ChangeKind::Added,
+            (_, None) => ChangeKind::Removed,
+            _ => ChangeKind::Changed,
+        };
+        let quote = |facts: &Facts| {
+            facts.get(name).filter(|text| !text.is_empty()).map(|text| shortened(text))
+        };
+        Some(Change { subject, kind, name: name.clone(), old: quote(old), new: quote(new) })
+    })
+}
+
+fn shortened(text: &str) -> String {
+    let start = &text[..text.floor_char_boundary(QUOTED_LENGTH)];
+    [start, if start.len() < text.len() { "…" } else { "" }].concat()
+}
+
+fn events(side: &Side, _: &Names) -> Facts {
+    side.program
+        .entry_points
+        .exports
+        .iter()
+        .map(|name| (spell_name(name).into_owned(), String::new()))
+        .collect()
+}
+
+fn functions(side: &Side, names: &Names) -> Facts {
+    side.functions.iter().map(|(_, label)| (names.names[*label].clone(), String::new())).collect()
+}
+
+fn public_variables(side: &Side, names: &Names) -> Facts {
+    let exports: BTreeSet<_> =
+        side.program.variables.exports.iter().map(|name| spell_name(name)).collect();
+    let public =
+        side.slots.iter().zip(&names.names).filter(|(_, name)| exports.contains(name.as_str()));
+    public.map(|(slot, name)| (name.clone(), format!("%{}", slot.ty))).collect()
+}
+
+/// Those of the variables that a person named. UdonSharp's notes on the class are none.
+fn default_values(side: &Side, names: &Names) -> Facts {
+    let chosen = side
+        .entities
+        .iter()
+        .zip(&names.values)
+        .filter(|(entity, _)| entity.masked.is_none() && !entity.name.starts_with("__refl_"));
+    chosen.map(|(entity, value)| (entity.name.clone(), value.clone())).collect()
+}
+
+fn sync_modes(side: &Side, _: &Names) -> Facts {
+    let arguments = side
+        .program
+        .sync
+        .iter()
+        .flat_map(|row| row.properties.iter().map(|property| sync_arguments(row, property)));
+    arguments.map(|[target, mode]| (literal_text(&target), literal_text(&mode))).collect()
+}
+
+fn network_entry_points(side: &Side, _: &Names) -> Facts {
+    let facts = |arguments: Vec<_>| {
+        (
+            literal_text(&arguments[0]),
+            format!("{} a second, {}", literal_text(&arguments[1]), literal_text(&arguments[2])),
+        )
+    };
+    network_arguments(side.program).map(facts).collect()
+}
+
+fn externs(side: &Side, _: &Names) -> Facts {
+    side.named
+        .code
+        .extern_names()
+        .map(|(_, name)| (printable(name).into_owned(), String::new()))
+        .collect()
+}
