@@ -35,18 +35,23 @@ pub trait Externs {
 
 type Body = dyn Fn(&mut Call) -> Fallible<()>;
 
+/// An operator's usual case, straight on the slots of its operands and its result. Where a type
+/// differs or the operation fails it changes nothing and gives `None`, and the body takes over.
+pub type Shortcut = dyn Fn(&mut Heap, &[HeapIndex; 3]) -> Option<()>;
+
 /// A function that EXTERN can call.
 #[derive(Clone)]
 pub struct Extern {
     arguments: usize,
     body: Rc<Body>,
+    pub(super) shortcut: Option<Rc<Shortcut>>,
 }
 
 impl Extern {
     /// `arguments` counts all that is pushed: the instance, the parameters, a generic's type and
     /// the result.
     pub fn new(arguments: usize, body: impl Fn(&mut Call) -> Result<(), Cause> + 'static) -> Self {
-        Self { arguments, body: Rc::new(body) }
+        Self { arguments, body: Rc::new(body), shortcut: None }
     }
 
     /// How many heap indices a call pops.

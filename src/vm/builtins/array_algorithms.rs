@@ -7,7 +7,7 @@ use super::table::{Overload, Table};
 use crate::vm::dotnet::compare::{compare, equals};
 use crate::vm::dotnet::convert::{widen, widens};
 use crate::vm::dotnet::ranges::{backward_span, span};
-use crate::vm::runtime::{Array, Cause, Fallible, Loader, Value, meter};
+use crate::vm::runtime::{Array, Cause, Fallible, Loader, Type, Value, meter};
 
 const COMPARISON_WORK: usize = 4;
 
@@ -16,18 +16,8 @@ pub fn list(table: &mut Table) {
     table.overloads(Static, "Copy", "Array Array Int32 | Array Array Int64", |call| {
         copy(&call.take()?, 0, &call.take()?, 0, call.index()?)
     });
-    table.overloads(Static, "Copy", &[from("Int32"), from("Int64")].join("|"), |call| {
-        copy(&call.take()?, call.index()?, &call.take()?, call.index()?, call.index()?)
-    });
-    table.function(
-        "ConstrainedCopy",
-        |source: Array, start: i32, target: Array, at: i32, count: i32| {
-            if !target.ty().is_assignable_from(source.ty()).unwrap_or(true) {
-                return Err(mismatch());
-            }
-            copy(&source, start.into(), &target, at.into(), count.into())
-        },
-    );
+    table.overloads(Static, "Copy", &[from("Int32"), from("Int64")].join("|"), copy_part);
+    table.overloads(Static, "ConstrainedCopy", &from("Int32"), copy_part);
     table.function("Clear", |array: Array, start: i32, count: i32| {
         let (range, default) =
             (span(array.len(), start, Some(count))?, Loader::default_of(array.element_type())?);
@@ -70,6 +60,10 @@ fn part(call: &mut Overload, array: &Array) -> Fallible<Range<usize>> {
     span(array.len(), call.optional()?.unwrap_or(0), call.optional::<i32>()?)
 }
 
+fn copy_part(call: &mut Overload) -> Fallible<()> {
+    copy(&call.take()?, call.index()?, &call.take()?, call.index()?, call.index()?)
+}
+
 fn mismatch() -> Cause {
     Cause::exception("ArrayTypeMismatchException", "the target can't hold the source's elements")
 }
@@ -82,18 +76,32 @@ pub fn copy(source: &Array, start: i64, target: &Array, at: i64, count: i64) -> 
     // The two may be one array, with ranges that overlap.
     let mut values = source.values()[from].to_vec();
     match (source_type.primitive(), target_type.primitive()) {
-        _ if target_type.is_assignable_from(source_type).unwrap_or(true) => {}
+        _ if values.is_empty() || target_type.is_assignable_from(source_type).unwrap_or(true) => {}
         (Some(narrow), Some(wide)) if widens(narrow, wide) => {
             values = values.iter().map(|value| widen(value, wide)).collect::<Fallible<_>>()?;
         }
         _ if source_type.is_assignable_from(target_type) == Some(true) => {
             meter::spend(8 * values.len())?;
-            values.iter().try_for_each(|value| target_type.check(value))?;
+            values = values
+                .into_iter()
+                .map(|value| coerce(value, target_type))
+                .collect::<Fallible<_>>()?;
         }
         _ => return Err(mismatch()),
     }
     target.values_mut()[to].swap_with_slice(&mut values);
     Ok(())
+}
+
+/// What an array of `element` stores for a boxed value: a primitive widened, and the default for null.
+pub fn coerce(value: Value, element: &Type) -> Fallible<Value> {
+    match (value.scalar_kind(), element.primitive()) {
+        _ if value.is_null() => Loader::default_of(element),
+        (Some(source), Some(target)) if source != target && widens(source, target) => {
+            widen(&value, target)
+        }
+        _ => element.check(&value).map(|()| value),
+    }
 }
 
 fn find(array: &Array, wanted: &Value, positions: impl Iterator<Item = usize>) -> Fallible<i32> {

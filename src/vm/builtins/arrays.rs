@@ -1,14 +1,13 @@
 //! The members of `System.Array` and of each array type.
 
-use super::array_algorithms::copy;
+use super::array_algorithms::{coerce, copy};
 use super::marshal::{Argument, VOID};
 use super::objects;
 use super::table::Receiver::{Instance, Static};
 use super::table::{Overload, Table};
 use crate::vm::call::Extern;
-use crate::vm::dotnet::convert::{widen, widens};
 use crate::vm::dotnet::ranges::count;
-use crate::vm::runtime::{Array, Cause, Fallible, Loader, Type, Value, meter};
+use crate::vm::runtime::{Array, Cause, Fallible, Type, Value, meter};
 
 /// The externs of the array type `ty`. For any other type there are none.
 pub fn typed(table: &mut Table, ty: &Type) {
@@ -112,15 +111,4 @@ fn sole_index(call: &mut Overload) -> Fallible<Option<i64>> {
         call.optional::<Vec<i32>>()?.map(|indices| indices.into_iter().map(i64::from).collect());
     let indices: Vec<i64> = narrow.map_or_else(|| call.take(), Ok)?;
     Ok(indices.first().copied().filter(|_| indices.len() == 1))
-}
-
-/// `SetValue` widens a primitive, and stores the default for null.
-fn coerce(value: Value, element: &Type) -> Fallible<Value> {
-    match (value.scalar_kind(), element.primitive()) {
-        _ if value.is_null() => Loader::default_of(element),
-        (Some(source), Some(target)) if source != target && widens(source, target) => {
-            widen(&value, target)
-        }
-        _ => Ok(value),
-    }
 }

@@ -1,9 +1,11 @@
 //! `System.Decimal`.
 
+use std::cmp::Ordering;
+
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::marshal::{MidpointRounding, Named};
-use super::operators::{comparisons, division_failure};
+use super::operators::division_failure;
 use super::scalars;
 use super::table::Receiver::Static;
 use super::table::{Overload, Table};
@@ -16,16 +18,29 @@ type Arithmetic = fn(Decimal, Decimal) -> Option<Decimal>;
 const ARITHMETIC: [([&str; 2], Arithmetic); 5] = [
     (["Add", "op_Addition"], Decimal::checked_add),
     (["Subtract", "op_Subtraction"], Decimal::checked_sub),
-    (["Multiply", "op_Multiply"], Decimal::checked_mul),
-    (["Divide", "op_Division"], Decimal::checked_div),
-    (["Remainder", "op_Modulus"], Decimal::checked_rem),
+    (["Multiply", "op_Multiply"], multiply),
+    (["Divide", "op_Division"], divide),
+    (["Remainder", "op_Modulus"], remainder),
+];
+
+type Relation = fn(Ordering) -> bool;
+
+const COMPARISONS: [(&str, Relation); 6] = [
+    ("op_Equality", Ordering::is_eq),
+    ("op_Inequality", Ordering::is_ne),
+    ("op_LessThan", Ordering::is_lt),
+    ("op_LessThanOrEqual", Ordering::is_le),
+    ("op_GreaterThan", Ordering::is_gt),
+    ("op_GreaterThanOrEqual", Ordering::is_ge),
 ];
 
 const ARITHMETIC_WORK: usize = 40;
 
 pub fn list(table: &mut Table) {
     scalars::number::<Decimal>(table);
-    comparisons::<Decimal>(table);
+    for (name, holds) in COMPARISONS {
+        table.function(name, move |a: Decimal, b: Decimal| holds(a.cmp(&b)));
+    }
     for (names, operation) in ARITHMETIC {
         for name in names {
             table.function(name, move |a: Decimal, b: Decimal| {
@@ -38,7 +53,7 @@ pub fn list(table: &mut Table) {
         table.function(name, move |a: Decimal| a.checked_add(step).ok_or_else(Cause::overflow));
     }
     for name in ["Negate", "op_UnaryNegation"] {
-        table.function(name, |a: Decimal| -a);
+        table.function(name, |a: Decimal| if a.is_zero() { a } else { -a });
     }
     table.function("op_UnaryPlus", |a: Decimal| a);
     table.function("Compare", |a: Decimal, b: Decimal| a.cmp(&b) as i32);
@@ -49,6 +64,38 @@ pub fn list(table: &mut Table) {
     table.constant("MinValue", Decimal::MIN);
     table.constant("MaxValue", Decimal::MAX);
     conversions(table);
+}
+
+// A decimal shows its trailing zeros, and these three keep as many as .NET does.
+
+fn multiply(a: Decimal, b: Decimal) -> Option<Decimal> {
+    let is_small = |number: Decimal| number.mantissa().unsigned_abs() <= u32::MAX.into();
+    let product = a.checked_mul(b)?;
+    Some(if is_small(a) && is_small(b) {
+        with_decimals(product, a.scale() + b.scale())
+    } else {
+        product
+    })
+}
+
+fn divide(a: Decimal, b: Decimal) -> Option<Decimal> {
+    let quotient = a.checked_div(b)?.normalize();
+    let has_underflowed = quotient.is_zero() && !a.is_zero();
+    Some(if has_underflowed {
+        quotient
+    } else {
+        with_decimals(quotient, a.scale().saturating_sub(b.scale()))
+    })
+}
+
+fn remainder(a: Decimal, b: Decimal) -> Option<Decimal> {
+    let remainder = a.checked_rem(b)?;
+    Some(if a.abs() < b.abs() { a } else { with_decimals(remainder, a.scale().max(b.scale())) })
+}
+
+fn with_decimals(mut number: Decimal, least: u32) -> Decimal {
+    number.rescale(number.scale().max(least).min(Decimal::MAX_SCALE));
+    number
 }
 
 fn conversions(table: &mut Table) {

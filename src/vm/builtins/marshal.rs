@@ -30,11 +30,23 @@ pub trait Outcome: Named {
     fn into_value(self) -> Fallible<Value>;
 }
 
+/// A number, a Boolean or a Char, which can be read and overwritten where it lies.
+pub trait Primitive: Argument + Outcome + Copy + 'static {
+    fn peek(value: &Value) -> Option<Self>;
+    fn overwrite(self, value: &mut Value) -> Option<()>;
+}
+
 pub const VOID: &str = "SystemVoid";
 
 /// A `System.Char`, which `u16` would confuse with `System.UInt16`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Char(pub u16);
+
+impl From<u16> for Char {
+    fn from(unit: u16) -> Self {
+        Self(unit)
+    }
+}
 
 impl From<Char> for i32 {
     fn from(character: Char) -> Self {
@@ -103,6 +115,29 @@ variants! {
     Decimal = "SystemDecimal", Decimal(inner) as *inner.0, this as Value::decimal(this);
     Vector<2> = "UnityEngineVector2", Vector2(parts) as Vector(*parts), this as Value::Vector2(this.0);
     Vector<3> = "UnityEngineVector3", Vector3(parts) as Vector(*parts), this as Value::Vector3(this.0);
+}
+
+macro_rules! primitives {
+    ($($rust:ty = $variant:ident $(.$field:tt)?,)*) => {$(
+        impl Primitive for $rust {
+            #[inline(always)]
+            fn peek(value: &Value) -> Option<Self> {
+                if let Value::$variant(inner) = *value { Some(inner.into()) } else { None }
+            }
+
+            #[inline(always)]
+            fn overwrite(self, value: &mut Value) -> Option<()> {
+                let Value::$variant(inner) = value else { return None };
+                *inner = self$(.$field)?;
+                Some(())
+            }
+        }
+    )*};
+}
+
+primitives! {
+    bool = Boolean, Char = Char.0, i8 = SByte, u8 = Byte, i16 = Int16, u16 = UInt16, i32 = Int32,
+    u32 = UInt32, i64 = Int64, u64 = UInt64, f32 = Single, f64 = Double,
 }
 
 macro_rules! enums {

@@ -1,16 +1,16 @@
 //! The operators of the primitive types. Integers wrap, and only division can fail.
 
-use super::marshal::{Argument, Char};
+use super::marshal::{Char, Primitive};
 use super::table::Table;
 use crate::vm::runtime::Cause;
 
-pub fn comparisons<T: Argument + PartialOrd + 'static>(table: &mut Table) {
-    table.function("op_Equality", |a: T, b: T| a == b);
-    table.function("op_Inequality", |a: T, b: T| a != b);
-    table.function("op_LessThan", |a: T, b: T| a < b);
-    table.function("op_LessThanOrEqual", |a: T, b: T| a <= b);
-    table.function("op_GreaterThan", |a: T, b: T| a > b);
-    table.function("op_GreaterThanOrEqual", |a: T, b: T| a >= b);
+fn comparisons<T: Primitive + PartialOrd>(table: &mut Table) {
+    table.operator("op_Equality", |a: T, b: T| a == b);
+    table.operator("op_Inequality", |a: T, b: T| a != b);
+    table.operator("op_LessThan", |a: T, b: T| a < b);
+    table.operator("op_LessThanOrEqual", |a: T, b: T| a <= b);
+    table.operator("op_GreaterThan", |a: T, b: T| a > b);
+    table.operator("op_GreaterThanOrEqual", |a: T, b: T| a >= b);
 }
 
 /// Why a division by `divisor` had no result.
@@ -20,12 +20,12 @@ pub fn division_failure<T: Default + PartialEq>(divisor: T) -> Cause {
 
 pub fn boolean(table: &mut Table) {
     for family in ["Conditional", "Logical"] {
-        table.function(&format!("op_{family}And"), |a: bool, b: bool| a & b);
-        table.function(&format!("op_{family}Or"), |a: bool, b: bool| a | b);
-        table.function(&format!("op_{family}Xor"), |a: bool, b: bool| a ^ b);
+        table.operator(&format!("op_{family}And"), |a: bool, b: bool| a & b);
+        table.operator(&format!("op_{family}Or"), |a: bool, b: bool| a | b);
+        table.operator(&format!("op_{family}Xor"), |a: bool, b: bool| a ^ b);
     }
-    table.function("op_Equality", |a: bool, b: bool| a == b);
-    table.function("op_Inequality", |a: bool, b: bool| a != b);
+    table.operator("op_Equality", |a: bool, b: bool| a == b);
+    table.operator("op_Inequality", |a: bool, b: bool| a != b);
     table.function("op_UnaryNegation", |a: bool| !a);
 }
 
@@ -36,19 +36,19 @@ macro_rules! integers {
             let wide = <$wide>::from;
             let bits = |count: $count| i32::from(count).cast_unsigned();
             comparisons::<$own>(table);
-            table.function("op_Addition", move |a: $own, b: $own| wide(a).wrapping_add(wide(b)));
-            table.function("op_Subtraction", move |a: $own, b: $own| wide(a).wrapping_sub(wide(b)));
-            table.function("op_Multiplication", move |a: $own, b: $own| wide(a).wrapping_mul(wide(b)));
-            table.function("op_Division", move |a: $own, b: $own| {
+            table.operator("op_Addition", move |a: $own, b: $own| wide(a).wrapping_add(wide(b)));
+            table.operator("op_Subtraction", move |a: $own, b: $own| wide(a).wrapping_sub(wide(b)));
+            table.operator("op_Multiplication", move |a: $own, b: $own| wide(a).wrapping_mul(wide(b)));
+            table.fallible_operator("op_Division", move |a: $own, b: $own| {
                 wide(a).checked_div(wide(b)).ok_or_else(|| division_failure(wide(b)))
             });
-            table.function("op_LogicalAnd", move |a: $own, b: $own| wide(a) & wide(b));
-            table.function("op_LogicalOr", move |a: $own, b: $own| wide(a) | wide(b));
-            table.function("op_LogicalXor", move |a: $own, b: $own| wide(a) ^ wide(b));
-            table.function("op_LeftShift", move |a: $own, n: $count| wide(a).wrapping_shl(bits(n)));
-            table.function("op_RightShift", move |a: $own, n: $count| wide(a).wrapping_shr(bits(n)));
+            table.operator("op_LogicalAnd", move |a: $own, b: $own| wide(a) & wide(b));
+            table.operator("op_LogicalOr", move |a: $own, b: $own| wide(a) | wide(b));
+            table.operator("op_LogicalXor", move |a: $own, b: $own| wide(a) ^ wide(b));
+            table.operator("op_LeftShift", move |a: $own, n: $count| wide(a).wrapping_shl(bits(n)));
+            table.operator("op_RightShift", move |a: $own, n: $count| wide(a).wrapping_shr(bits(n)));
             $(table.function("op_UnaryMinus", |a: $own| <$negated>::from(a).wrapping_neg());)?
-            $(table.function($remainder, |a: $own, b: $own| a.checked_rem(b).ok_or_else(|| division_failure(b)));)?
+            $(table.fallible_operator($remainder, |a: $own, b: $own| a.checked_rem(b).ok_or_else(|| division_failure(b)));)?
         }
     )*};
 }
@@ -70,11 +70,11 @@ macro_rules! floats {
     ($($family:ident: $own:ty;)*) => {$(
         pub fn $family(table: &mut Table) {
             comparisons::<$own>(table);
-            table.function("op_Addition", |a: $own, b: $own| a + b);
-            table.function("op_Subtraction", |a: $own, b: $own| a - b);
-            table.function("op_Multiplication", |a: $own, b: $own| a * b);
-            table.function("op_Division", |a: $own, b: $own| a / b);
-            table.function("op_Remainder", |a: $own, b: $own| a % b);
+            table.operator("op_Addition", |a: $own, b: $own| a + b);
+            table.operator("op_Subtraction", |a: $own, b: $own| a - b);
+            table.operator("op_Multiplication", |a: $own, b: $own| a * b);
+            table.operator("op_Division", |a: $own, b: $own| a / b);
+            table.operator("op_Remainder", |a: $own, b: $own| a % b);
             table.function("op_UnaryMinus", |a: $own| -a);
         }
     )*};

@@ -113,7 +113,10 @@ fn appending(table: &mut Table) {
     let parameters = format!("{VALUES} | String Int32 Int32 | TextStringBuilder [Int32 Int32]");
     table.overloads(Instance, "Append", &parameters, |call| {
         let (this, text): (Builder, _) = (call.take()?, text(call)?);
-        this.edit(|units| units.push(&text[part(call, text.len())?]))
+        match (call.optional()?.unwrap_or(0), call.optional::<i32>()?) {
+            (0.., Some(0)) => Ok(this),
+            (start, count) => this.edit(|units| units.push(&text[span(text.len(), start, count)?])),
+        }
     });
     table.method("Append", |this: Builder, Char(unit), times: i32| {
         this.edit(|units| units.repeat(unit, count(times)?))

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::marshal::{Argument, Named, Outcome, VOID};
+use super::marshal::{Argument, Named, Outcome, Primitive, VOID};
 use crate::vm::call::{Call, Extern};
 use crate::vm::runtime::{Cause, Fallible, Text, Value};
 
@@ -36,6 +36,28 @@ impl Table {
     /// A static method, an operator or a constructor.
     pub fn function<Arguments, F: Body<Arguments>>(&mut self, name: &str, body: F) {
         self.insert(name, &F::parameters(), &F::result(), body.into_extern());
+    }
+
+    /// A binary operator on primitives. Loops spend their time in these, so they get a shortcut.
+    pub fn operator<A: Primitive, B: Primitive, R: Primitive>(
+        &mut self,
+        name: &str,
+        apply: impl Fn(A, B) -> R + Copy + 'static,
+    ) {
+        self.fallible_operator(name, move |a, b| Ok(apply(a, b)));
+    }
+
+    pub fn fallible_operator<A: Primitive, B: Primitive, R: Primitive>(
+        &mut self,
+        name: &str,
+        apply: impl Fn(A, B) -> Fallible<R> + Copy + 'static,
+    ) {
+        let mut function = apply.into_extern();
+        function.shortcut = Some(Rc::new(move |heap, &[a, b, result]| {
+            let value = apply(A::peek(heap.peek(a)?)?, B::peek(heap.peek(b)?)?).ok()?;
+            value.overwrite(heap.get_mut(result)?)
+        }));
+        self.insert(name, &[A::udon_name(), B::udon_name()], &R::udon_name(), function);
     }
 
     /// An instance method, whose closure takes the instance first.

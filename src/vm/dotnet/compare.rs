@@ -128,6 +128,7 @@ pub fn hash(value: &Value) -> Fallible<i32> {
     })
 }
 
+/// The function by which Unity also orders the rows of a symbol table.
 fn hash_of_string(text: &[u16]) -> Fallible<i32> {
     meter::spend(text.len())?;
     let mut lanes = [5381_i32; 2];

@@ -2,7 +2,6 @@
 
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use super::digits::Digits;
 use super::number_parse::{self, Styles};
 use super::unicode::{is_white_space, trim_end, trim_start};
 use crate::scalar::ScalarKind;
@@ -70,18 +69,42 @@ fn from_integer(number: i128, target: ScalarKind) -> Fallible<Value> {
 }
 
 /// A decimal takes only the `precision` digits that the float type shows.
-fn from_float(number: f64, precision: usize, target: ScalarKind) -> Fallible<Value> {
+fn from_float(number: f64, precision: i32, target: ScalarKind) -> Fallible<Value> {
     Ok(match target {
         ScalarKind::Bool => Value::Boolean(number != 0.0),
         ScalarKind::F32 => Value::Single(number as f32),
         ScalarKind::F64 => Value::Double(number),
         _ if !number.is_finite() => return Err(Cause::overflow()),
         ScalarKind::Decimal => {
-            meter::spend(200)?;
-            Value::decimal(number_parse::decimal(&Digits::of_float(number, precision))?.normalize())
+            Value::decimal(decimal_of(number, precision).ok_or_else(Cause::overflow)?)
         }
         _ => return checked_integer(number.round_ties_even() as i128, target),
     })
+}
+
+/// .NET scales the float itself to `precision` digits, so the last of them may be off by one.
+fn decimal_of(number: f64, precision: i32) -> Option<Decimal> {
+    let ten_to = |power: i32| 10_u128.checked_pow(power.unsigned_abs());
+    let binary_exponent = (number.abs().to_bits() >> 52) as i32 - 1022;
+    // 19728 / 65536 is log10(2).
+    let mut scale =
+        (precision - 1 - ((binary_exponent * 19728) >> 16)).min(Decimal::MAX_SCALE as i32);
+    if scale == -1 && number.abs() < ten_to(precision)? as f64 {
+        scale = 0;
+    }
+    let power = ten_to(scale)? as f64;
+    let mut scaled = if scale < 0 { number / power } else { number * power };
+    if scaled.abs() < ten_to(precision - 1)? as f64 && scale < Decimal::MAX_SCALE as i32 {
+        (scaled, scale) = (scaled * 10.0, scale + 1);
+    }
+    let mut mantissa =
+        (scaled.round_ties_even() as i128).checked_mul(ten_to(scale.min(0))? as i128)?;
+    for _ in 0..scale.min(if mantissa == 0 { scale } else { precision - 1 }) {
+        if mantissa % 10 == 0 {
+            (mantissa, scale) = (mantissa / 10, scale - 1);
+        }
+    }
+    Decimal::try_from_i128_with_scale(mantissa, scale.max(0).cast_unsigned()).ok()
 }
 
 /// `Parse` with the type's usual styles.

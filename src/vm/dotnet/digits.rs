@@ -17,19 +17,27 @@ impl Digits {
         Self { negative: mantissa < 0, scale: digits.len() as i32 - decimals as i32, digits }
     }
 
-    /// The first `precision` digits of a finite number.
-    pub fn of_float(number: f64, precision: usize) -> Self {
+    /// The first `precision` digits of a finite number. A tie goes to the even digit.
+    fn nearest(number: f64, precision: usize) -> Self {
         if number == 0.0 {
             return Self::default();
         }
-        // Rust rounds a tie to even and Mono away from zero, so the last digit is rounded here.
-        let text = format!("{:.*e}", precision + 12, number.abs());
+        let text = format!("{:.*e}", precision - 1, number.abs());
         let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-        let mut digits = Self {
+        Self {
             negative: number < 0.0,
             digits: mantissa.bytes().filter(u8::is_ascii_digit).collect(),
             scale: exponent.parse().unwrap_or(0) + 1,
-        };
+        }
+    }
+
+    /// As above, but a tie goes away from zero, as it does when Mono formats a number.
+    pub fn of_float(number: f64, precision: usize) -> Self {
+        let mut digits = Self::nearest(number, precision + 1);
+        if digits.at(precision as i32) == '5' {
+            // Only the further digits tell a tie from a little less.
+            digits = Self::nearest(number, precision + 20);
+        }
         digits.round(precision as i32);
         digits
     }

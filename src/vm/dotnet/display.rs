@@ -3,7 +3,7 @@
 use super::number_format;
 use crate::scalar::{Scalar, ScalarKind};
 use crate::syntax::number::spell_guid;
-use crate::vm::runtime::{Cause, Content, Fallible, Kind, Object, Text, Units, Value};
+use crate::vm::runtime::{Cause, Content, Fallible, Kind, Object, Text, Units, Value, meter};
 
 /// .NET refuses an argument index or a width from here on.
 const FORMAT_NUMBER_BOUND: usize = 1_000_000;
@@ -68,6 +68,7 @@ fn write_tuple(out: &mut Units, parts: &[Value], format: &[u16], usual: &str) ->
 }
 
 pub fn join(separator: &[u16], values: &[Value]) -> Fallible<Units> {
+    meter::spend(4 * values.len())?;
     let mut out = Units::new();
     for (position, value) in values.iter().enumerate() {
         out.push(if position == 0 { &[] } else { separator })?;
@@ -145,7 +146,7 @@ impl Template<'_> {
             (number, self.0) = (Some(number.unwrap_or(0) * 10 + usize::from(digit - 0x30)), rest);
         }
         while self.take(b' ') {}
-        crate::vm::runtime::meter::spend(before - self.0.len())?;
+        meter::spend(before - self.0.len())?;
         number.ok_or_else(Self::malformed)
     }
 }

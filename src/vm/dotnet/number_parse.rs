@@ -102,7 +102,7 @@ fn float(text: &[u16], number: Option<Digits>, kind: ScalarKind) -> Fallible<Val
 }
 
 /// Keeps as many decimals as fit, trailing zeros included, and rounds a tie to even.
-pub(super) fn decimal(number: &Digits) -> Fallible<Decimal> {
+fn decimal(number: &Digits) -> Fallible<Decimal> {
     let most = (number.digits.len() as i32 - number.scale).clamp(0, Decimal::MAX_SCALE as i32);
     let scale = if number.is_zero() { number.scale.min(0) } else { number.scale };
     let with_decimals = |decimals: i32| {

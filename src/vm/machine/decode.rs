@@ -1,6 +1,6 @@
 //! Decodes the bytecode ahead of the run, from every word.
 
-use crate::program::{HeapIndex, Opcode};
+use crate::program::{Address, HeapIndex, Opcode};
 
 pub const WORD: u32 = 4;
 /// As many as a binary operator has.
@@ -21,6 +21,31 @@ pub struct Bundle {
     pub pushes: [HeapIndex; BUNDLED_PUSHES],
     pub push_count: u32,
     pub action: Action,
+    pub idiom: Idiom,
+}
+
+/// A bundle whose instruction takes just its own pushes, and so can do without the stack.
+#[derive(Clone, Copy, Debug)]
+pub enum Idiom {
+    None,
+    /// Three pushes and the extern in this slot, which may turn out to be an operator.
+    Operator(HeapIndex),
+    /// One push and JUMP_IF_FALSE, to an address that is a multiple of 4.
+    Branch(Address),
+    Copy,
+}
+
+impl Idiom {
+    fn of(push_count: usize, action: Action) -> Self {
+        match (push_count, action) {
+            (3, Action::Known(Opcode::Extern, slot)) => Self::Operator(HeapIndex(slot)),
+            (1, Action::Known(Opcode::JumpIfFalse, target)) if target.is_multiple_of(WORD) => {
+                Self::Branch(Address(target))
+            }
+            (2, Action::Known(Opcode::Copy, _)) => Self::Copy,
+            _ => Self::None,
+        }
+    }
 }
 
 /// The instruction at a byte offset inside the code.
@@ -46,7 +71,8 @@ pub fn bundles(code: &[u8]) -> Vec<Bundle> {
             pushes[count] = HeapIndex(index);
             (count, offset) = (count + 1, offset + push_size);
         }
-        Bundle { pushes, push_count: count as u32, action: action_at(code, offset) }
+        let action = action_at(code, offset);
+        Bundle { pushes, push_count: count as u32, action, idiom: Idiom::of(count, action) }
     };
     (0..code.len()).step_by(WORD as usize).map(bundle_at).collect()
 }

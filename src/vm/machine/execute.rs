@@ -1,11 +1,38 @@
 //! The instruction loop.
 
-use super::decode::{Action, BUNDLED_PUSHES, WORD, action_at};
+use super::decode::{Action, BUNDLED_PUSHES, Bundle, Idiom, WORD, action_at};
+use super::linker::Linker;
 use super::{Fault, Machine};
 use crate::limits::Limit;
 use crate::program::{Address, HeapIndex, Opcode};
 use crate::vm::call::Call;
-use crate::vm::runtime::{Cause, ExternId, Fallible, Value, meter};
+use crate::vm::runtime::{Cause, ExternId, Fallible, Heap, Value, meter};
+
+/// Runs a bundle's usual case, and returns where to go on. On `None` nothing has changed.
+#[inline(always)]
+fn run_idiom(
+    bundle: &Bundle,
+    address: Address,
+    heap: &mut Heap,
+    linker: &Linker,
+) -> Option<Address> {
+    let after =
+        |pushes: u32, last: Opcode| Address(address.0 + pushes * Opcode::Push.size() + last.size());
+    let [first, second, _] = bundle.pushes;
+    match bundle.idiom {
+        Idiom::Operator(slot) => {
+            let &Value::Extern(id) = heap.peek(slot)? else { return None };
+            linker.shortcut(id)?(heap, &bundle.pushes).map(|()| after(3, Opcode::Extern))
+        }
+        Idiom::Branch(target) => match heap.peek(first)? {
+            Value::Boolean(true) => Some(after(1, Opcode::JumpIfFalse)),
+            Value::Boolean(false) => Some(target),
+            _ => None,
+        },
+        Idiom::Copy => heap.copy(first, second).ok().map(|()| after(2, Opcode::Copy)),
+        Idiom::None => None,
+    }
+}
 
 impl Machine<'_> {
     pub(super) fn run_from(&mut self, entry: Address) -> Result<(), Box<Fault>> {
@@ -47,12 +74,19 @@ impl Machine<'_> {
                 Some(bundle) if address < end && steps_left > BUNDLED_PUSHES as u64 => bundle,
                 _ => break Ok(()),
             };
+            steps_left -= u64::from(bundle.push_count) + 1;
+            if self.stack.len() <= Limit::STACK_SIZE.maximum()
+                && let Some(next) =
+                    run_idiom(bundle, address, &mut self.behaviour.heap, &self.linker)
+            {
+                address = next;
+                continue;
+            }
             // A copy of fixed size is much faster than one of the right size.
             let depth = self.stack.len() + bundle.push_count as usize;
             self.stack.extend_from_slice(&bundle.pushes);
             self.stack.truncate(depth);
             address.0 += bundle.push_count * Opcode::Push.size();
-            steps_left -= u64::from(bundle.push_count) + 1;
             match self.execute(bundle.action, address) {
                 Ok(next) => address = next,
                 Err(cause) => break Err(cause),

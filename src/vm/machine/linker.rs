@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::catalog::Signature;
 use crate::program::HeapIndex;
 use crate::vm::builtins::Builtins;
-use crate::vm::call::{Extern, Externs};
+use crate::vm::call::{Extern, Externs, Shortcut};
 use crate::vm::runtime::{Cause, ExternId, Fallible, Heap, Kind, Value, meter};
 
 /// The work of resolving one signature, which a program could make up in a loop.
@@ -44,6 +44,11 @@ impl<'a> Linker<'a> {
     pub fn linked(&self, id: ExternId) -> Fallible<&Linked> {
         let foreign = || Cause::UnknownExtern("of another machine".to_owned());
         self.linked.get(id.0 as usize).ok_or_else(foreign)
+    }
+
+    #[inline(always)]
+    pub fn shortcut(&self, id: ExternId) -> Option<&Shortcut> {
+        self.linked.get(id.0 as usize)?.function.shortcut.as_deref()
     }
 
     /// `stack` is that of the first call.

@@ -54,6 +54,19 @@ impl Heap {
         Ok(())
     }
 
+    /// The value in a slot, for a change that keeps its type.
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: HeapIndex) -> Option<&mut Value> {
+        let slot = self.0.get_mut(index.index()).filter(|slot| slot.wider_type.is_none())?;
+        Some(&mut slot.value)
+    }
+
+    /// Like [`Heap::get`], where the caller has no use for the fault.
+    #[inline(always)]
+    pub fn peek(&self, index: HeapIndex) -> Option<&Value> {
+        self.0.get(index.index()).map(|slot| &slot.value)
+    }
+
     #[inline]
     pub fn copy(&mut self, source: HeapIndex, target: HeapIndex) -> Fallible<()> {
         let Slot { value, wider_type } = self.slot(source)?.clone();

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Array, Content, Kind, Object, Type, Value};
 use crate::limits::Limit;
-use crate::printable::printable;
+
 use crate::scalar::{Scalar, ScalarKind};
 use crate::syntax::literal_text;
 use crate::syntax::number::{Position, spell_scalar};
@@ -14,13 +14,14 @@ use crate::syntax::spelling::spell_string;
 
 /// How much of a value a trace or a fault shows.
 const BRIEF_UNITS: usize = 80;
-const BRIEF_ELEMENTS: usize = 8;
+const BRIEF_ELEMENTS: usize = 16;
 /// Arrays that are nested deeper are left out, as the assembler would refuse them.
 const DEEPEST: usize = Limit::ODIN_NESTING.maximum();
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut writer = Writer::new(f, usize::MAX, Limit::LISTING_SIZE.maximum());
+        let mut writer =
+            Writer::new(f, Limit::REPEAT_COUNT.maximum(), Limit::LISTING_SIZE.maximum());
         writer.shared = shared_arrays(self);
         writer.value(self, 0)
     }
@@ -79,7 +80,7 @@ impl<W: Write> Writer<W> {
             Value::Vector2(parts) => self.tuple(&parts.map(Value::Single), depth),
             Value::Vector3(parts) => self.tuple(&parts.map(Value::Single), depth),
             Value::String(text) => self.string(text),
-            Value::Array(array) => self.array(array, depth),
+            Value::Array(array) => self.array(array, "", depth),
             Value::Object(object) => self.object(object, depth),
             Value::Extern(_) => self.out.write_str("<cached extern>"),
             _ => match value.to_scalar() {
@@ -106,7 +107,8 @@ impl<W: Write> Writer<W> {
         self.out.write_char(')')
     }
 
-    fn array(&mut self, array: &Array, depth: usize) -> fmt::Result {
+    /// `label` is the type to write before the braces, if any.
+    fn array(&mut self, array: &Array, label: &str, depth: usize) -> fmt::Result {
         if let Some(name) = self.names.get(&array.identity()) {
             return write!(self.out, "*array{name}");
         }
@@ -114,6 +116,7 @@ impl<W: Write> Writer<W> {
             self.names.insert(array.identity(), self.names.len() + 1);
             write!(self.out, "&array{} ", self.names.len())?;
         }
+        self.out.write_str(label)?;
         if array.len() == 0 {
             return self.out.write_str("{}");
         }
@@ -128,11 +131,13 @@ impl<W: Write> Writer<W> {
             if self.elements_left == 0 || depth >= DEEPEST {
                 return self.out.write_char('…');
             }
-            self.elements_left -= usize::from(declared.is_some());
-            if let Some(ty) = declared.and_then(|declared| self.unclear_type(value, declared)) {
-                write!(self.out, "%{ty} ")?;
+            self.elements_left -= 1;
+            let label = declared.and_then(|declared| self.unclear_type(value, declared));
+            let label = label.map(|ty| format!("%{ty} ")).unwrap_or_default();
+            match value {
+                Value::Array(array) => self.array(array, &label, depth + 1)?,
+                _ => self.out.write_str(&label).and_then(|()| self.value(value, depth + 1))?,
             }
-            self.value(value, depth + 1)?;
         }
         Ok(())
     }
@@ -142,7 +147,7 @@ impl<W: Write> Writer<W> {
         match value {
             Value::Boolean(_) | Value::Char(_) | Value::Int32(_) => None,
             Value::String(_) | Value::Type(_) => None,
-            Value::Array(array) if self.names.contains_key(&array.identity()) => None,
+
             _ => value.type_of().filter(|ty| ty != declared),
         }
     }
@@ -167,7 +172,7 @@ impl<W: Write> Writer<W> {
                 self.string(&units.borrow())?;
                 self.out.write_char('>')
             }
-            _ => write!(self.out, "<{}>", printable(ty.udon_name())),
+            _ => write!(self.out, "<{ty}>"),
         }
     }
 }

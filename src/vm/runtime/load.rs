@@ -8,7 +8,7 @@ use super::{
 };
 use crate::catalog;
 use crate::program::{self, Field, Node, ObjectId, Program, THIS_REFERENCE, TypeName};
-use crate::scalar::Scalar;
+use crate::scalar::{Scalar, ScalarKind};
 
 /// How far the fields of engine types are followed. The VM only compares and prints them.
 const FIELD_DEPTH: usize = 8;
@@ -173,6 +173,9 @@ impl<'a> Graph<'a> {
             (Some(boxed), Kind::Scalar(_) | Kind::Enum | Kind::String) => {
                 self.value(boxed, &ty, depth + 1)
             }
+            (Some(&Stored::Scalar(number)), Kind::Class) if number.kind() == ScalarKind::U64 => {
+                Ok(scalar_value(number, &ty))
+            }
             _ => self.record(node, ty, depth),
         }
     }
@@ -198,11 +201,14 @@ impl<'a> Graph<'a> {
 }
 
 fn scalar_value(scalar: Scalar, ty: &Type) -> Value {
-    if !matches!(ty.kind(), Kind::Enum) {
-        return Value::from_bits(scalar.kind(), scalar.bits());
-    }
+    let ty = match (ty.kind(), scalar.kind()) {
+        (Kind::Enum, _) => ty.clone(),
+        // Only an enum is stored like this, so it is one that the catalog doesn't know.
+        (Kind::Class, ScalarKind::U64) => Type::new(ty.dotnet_name().clone(), Kind::Enum),
+        (_, kind) => return Value::from_bits(kind, scalar.bits()),
+    };
     // A negative member is stored zero-extended from 32 bits, or sign-extended.
     let stored = scalar.bits() as u64;
     let number = u32::try_from(stored).map_or(stored.cast_signed(), |low| low.cast_signed().into());
-    Enum::new(ty.clone(), number).into()
+    Enum::new(ty, number).into()
 }
