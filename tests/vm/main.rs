@@ -1,0 +1,13 @@
+//! Tests of the virtual machine.
+
+mod behaviour;
+#[cfg(feature = "cli")]
+mod command;
+mod faults;
+mod hosting;
+mod limits;
+mod opcodes;
+mod random;
+mod support;
+mod unity;
+mod values;

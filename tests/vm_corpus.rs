@@ -1,0 +1,157 @@
+//! Holds the VM against the SDK's API list and against real programs. `.ci/vm` runs these.
+//!
+//! They need the folder of reference material: `UDONASM_SHARED`, or else `../shared`.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::PathBuf;
+
+use udonasm::vm::{Builtins, Cause, Error, Externs, Machine};
+use udonasm::{Api, Program};
+
+/// The types of which every extern that real programs call is built in, or listed in the manual.
+const COVERED_TYPES: &str = "Boolean Char SByte Byte Int16 UInt16 Int32 UInt32 Int64 UInt64 Single Double \
+    Decimal String Convert Math Object Type Array UnityEngineMathf UnityEngineVector2 UnityEngineVector3 UnityEngineDebug";
+
+fn shared() -> PathBuf {
+    std::env::var_os("UDONASM_SHARED").unwrap_or_else(|| "../shared".into()).into()
+}
+
+/// How many heap indices each real extern takes.
+fn real_externs() -> BTreeMap<String, usize> {
+    let api = Api::parse(&fs::read(shared().join("api/api_c.json.xz")).unwrap()).unwrap();
+    let all = api.search(&["__"]).into_iter();
+    all.map(|(signature, real)| (signature.to_owned(), real.parameters.len())).collect()
+}
+
+fn corpus() -> impl Iterator<Item = (PathBuf, Program, String)> {
+    let folders = fs::read_dir(shared().join("corpus")).unwrap();
+    let files = folders.filter_map(|folder| fs::read_dir(folder.unwrap().path()).ok()).flatten();
+    let assets = files
+        .map(|file| file.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|e| e == "asset"));
+    assets.filter_map(|path| {
+        let program = udonasm::load(&fs::read(&path).unwrap()).ok()?;
+        let text = udonasm::disassemble(&program).unwrap();
+        Some((path, program, text))
+    })
+}
+
+/// The signature of each EXTERN in a disassembly, whether it stands inline or in a variable.
+fn calls(text: &str) -> impl Iterator<Item = &str> {
+    let strings = text.lines().filter_map(|line| line.trim().split_once(": %SystemString, "));
+    let strings: BTreeMap<_, _> = strings.collect();
+    let operands = text.lines().filter_map(|line| line.trim().strip_prefix("EXTERN, "));
+    operands.map(move |operand| strings.get(operand).unwrap_or(&operand).trim_matches('"'))
+}
+
+fn owner(signature: &str) -> &str {
+    signature.split('.').next().unwrap()
+}
+
+#[test]
+#[ignore = "needs the API list"]
+fn every_built_in_extern_is_real_and_pops_what_the_real_one_does() {
+    let (real, builtins, signatures) =
+        (real_externs(), Builtins::default(), Builtins::signatures());
+    let owners: BTreeSet<_> = real.keys().map(|signature| owner(signature)).collect();
+    // Array externs follow from the type, and the SDK leaves some out for a few of its array types.
+    let is_left_out = |signature: &str| {
+        let owner = owner(signature);
+        owner.ends_with("Array")
+            && (!owners.contains(owner) || owner == "UnityEngineCanvasGroupArray")
+    };
+    let differs = |signature: &&String| match real.get(*signature) {
+        Some(&count) => count != builtins.resolve(signature).unwrap().arguments(),
+        None => !is_left_out(signature),
+    };
+    let wrong: Vec<_> = signatures.iter().filter(differs).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    let arrays = signatures.iter().filter(|signature| owner(signature).ends_with("Array")).count();
+    println!("{} built-in externs, and {arrays} of array types", signatures.len() - arrays);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_manual_gives_the_share_of_calls_that_are_covered_and_lists_the_gaps() {
+    let (builtins, manual) = (Builtins::default(), include_str!("../docs/vm.md"));
+    let (mut all, mut covered, mut programs, mut whole) = (0, 0, 0, 0);
+    let (mut gaps, mut gaps_by_owner) = (BTreeSet::new(), BTreeMap::<String, u32>::new());
+    for (_, _, text) in corpus() {
+        let missing: Vec<_> =
+            calls(&text).filter(|call| builtins.resolve(call).is_none()).collect();
+        all += calls(&text).count();
+        covered += calls(&text).count() - missing.len();
+        (programs, whole) = (programs + 1, whole + usize::from(missing.is_empty()));
+        for signature in missing {
+            let owner = owner(signature);
+            *gaps_by_owner.entry(owner.to_owned()).or_default() += 1;
+            let is_promised =
+                |name| name == owner.trim_start_matches("System") || owner.ends_with("Array");
+            gaps.extend(
+                COVERED_TYPES.split_whitespace().any(is_promised).then(|| signature.to_owned()),
+            );
+        }
+    }
+    let share = format!("{:.1}%", 100.0 * covered as f64 / all as f64);
+    println!(
+        "{covered} of {all} extern calls are covered, {share}; all in {whole} of {programs} programs"
+    );
+    gaps_by_owner.retain(|_, calls| *calls >= 400);
+    println!("the largest gaps: {gaps_by_owner:?}");
+    gaps.retain(|signature| !manual.contains(signature));
+    assert!(gaps.is_empty(), "neither built in nor in the manual: {gaps:#?}");
+    assert!(manual.contains(&share));
+}
+
+/// With the engine stubbed out, most events soon meet a null. But compiled code has no type
+/// errors and keeps its stack in order, so any such fault is the VM's.
+#[test]
+#[ignore = "needs the corpus and the API list"]
+fn real_events_meet_no_fault_that_a_compiler_rules_out() {
+    let (real, builtins) = (real_externs(), Builtins::default());
+    let (mut events, mut finished, wrong) = (0, 0, RefCell::new(BTreeSet::new()));
+    for (path, program, text) in corpus() {
+        let mut machine = Machine::new(&program).unwrap();
+        for signature in
+            calls(&text).filter(|call| call.contains(".__") && builtins.resolve(call).is_none())
+        {
+            machine.stub(signature, "null").unwrap();
+        }
+        machine.on_step(|step| {
+            let signature =
+                step.instruction.strip_prefix("EXTERN, ").unwrap_or_default().trim_matches('"');
+            let has_result = !signature.ends_with("__SystemVoid") && !signature.contains(".__set_");
+            if real
+                .get(signature)
+                .is_some_and(|&count| count != step.read.len() + usize::from(has_result))
+            {
+                wrong.borrow_mut().insert(format!("wrong argument count: {signature}"));
+            }
+            Ok(())
+        });
+        let code = text.split_once(".code_start").map_or("", |(_, code)| code);
+        for event in code.lines().filter_map(|line| line.trim().strip_prefix(".export ")) {
+            machine.set_max_steps(2000);
+            events += 1;
+            match machine.run_event(event.trim_matches('`')) {
+                Ok(()) => finished += 1,
+                Err(Error::Fault(fault)) => match fault.cause {
+                    Cause::Null(_) | Cause::IndexOutOfRange { .. } | Cause::Exception { .. } => {}
+                    Cause::NeedsEngine(_) | Cause::StepLimit(_) => {}
+                    // Udon doesn't resolve `this` for every type either.
+                    Cause::WrongType { ref found, .. } if found.ends_with("HeapReference") => {}
+                    _ => drop(wrong.borrow_mut().insert(format!(
+                        "{}: {fault}: {}",
+                        path.display(),
+                        fault.instruction
+                    ))),
+                },
+                Err(other) => panic!("{}: {other}", path.display()),
+            }
+        }
+    }
+    println!("{finished} of {events} events run to their end with the engine stubbed out");
+    assert!(wrong.borrow().is_empty(), "{:#?}", wrong.borrow());
+}
