@@ -49,9 +49,7 @@ impl<'a> Checker<'a> {
     /// Assembles and checks text.
     pub fn text(self, source: &str) -> Checked {
         let Assembly { program, map, mut findings, is_whole } = assemble_with(source, self.options);
-        if is_whole {
-            lint::check(&program, &map, self.options.api, &mut findings);
-        }
+        lint::check(&program, &map, self.options.api, is_whole, &mut findings);
         Checked {
             program: (!findings.has_errors()).then_some(program),
             report: Report::new(source, findings),
@@ -66,7 +64,7 @@ impl<'a> Checker<'a> {
         };
         let (text, map) = disassemble::listing(&program, false)?;
         let mut findings = Findings::default();
-        lint::check(&program, &map, self.options.api, &mut findings);
+        lint::check(&program, &map, self.options.api, true, &mut findings);
         if self.options.sdk_only {
             findings.append(assemble_with(&text, self.options).findings);
         }

@@ -40,6 +40,8 @@ mod listing;
 mod odin;
 mod printable;
 mod program;
+#[cfg(test)]
+mod properties;
 mod scalar;
 mod source_map;
 mod syntax;

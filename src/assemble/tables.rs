@@ -123,9 +123,10 @@ impl Assembly {
                 }
                 None => {
                     let name = stored_name(value)?;
-                    let type_number = infer_type_number(&name, value.span, declared, layout);
-                    let type_number =
-                        type_number.map_err(|error| self.findings.add(error)).unwrap_or_default();
+                    let inferred = infer_type_number(&name, value.span, declared, layout);
+                    let Ok(type_number) = inferred.map_err(|error| self.findings.add(error)) else {
+                        continue;
+                    };
                     NetworkParameter { name, type_number }
                 }
             };

@@ -101,8 +101,9 @@ impl Check<'_> {
                 let modes = sync_modes_of(&udon);
                 self.findings.add(match usize::try_from(property.mode).ok().and_then(|mode| SYNC_MODES.get(mode)) {
                     None => warning(Code::UnknownSyncMode, format!("unknown sync mode {}", property.mode)),
-                    // The type of a property isn't known here.
-                    Some(mode) if modes.contains(mode) || property.name != WHOLE_VARIABLE => continue,
+                    // The type of a property isn't known here, nor that of a variable with an error.
+Some(_) if udon.is_empty() || property.name != WHOLE_VARIABLE => continue,
+                    Some(mode) if modes.contains(mode) => continue,
                     Some(_) if modes.is_empty() => warning(Code::UnsyncableType, format!("`{name}` is a `{udon}`, which doesn't sync"))
                         .related(declared, "it is declared here")
                         .help("primitives, strings, vectors, quaternions, colours, `VRCUrl` and arrays of those sync"),

@@ -25,10 +25,20 @@ struct Subject<'a> {
     types: SlotTypes<'a>,
 }
 
-pub fn check(program: &Program, map: &SourceMap, api: Option<&Api>, findings: &mut Findings) {
+pub fn check(
+    program: &Program,
+    map: &SourceMap,
+    api: Option<&Api>,
+    is_whole: bool,
+    findings: &mut Findings,
+) {
     declarations::check(program, map, findings);
     if let Some(api) = api {
         events::check(program, map, api, findings);
+    }
+    // Code with errors in it has gaps, and following it would only report those again.
+    if !is_whole {
+        return;
     }
     let code = Code::of(program);
     let signatures = code.signatures();

@@ -140,12 +140,12 @@ impl Program {
         }
     }
 
-    /// The first symbol of each heap slot.
+    /// The symbol of each heap slot. Among several, the choice doesn't depend on the table's order.
     pub(crate) fn symbols_by_slot(&self) -> Vec<Option<&Symbol<HeapIndex>>> {
-        let mut by_slot = vec![None; self.heap.len()];
-        for symbol in self.variables.symbols.iter().rev() {
-            if let Some(entry) = by_slot.get_mut(symbol.address.index()) {
-                *entry = Some(symbol);
+        let mut by_slot: Vec<Option<&Symbol<_>>> = vec![None; self.heap.len()];
+        for symbol in &self.variables.symbols {
+            if let Some(chosen) = by_slot.get_mut(symbol.address.index()) {
+                *chosen = chosen.filter(|chosen| chosen.name < symbol.name).or(Some(symbol));
             }
         }
         by_slot

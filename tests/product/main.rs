@@ -1,0 +1,18 @@
+//! Tests of udonasm as its users meet it: the binary, and the library's public API.
+//!
+//! After a change to what is printed, `INSTA_UPDATE=always cargo test` rewrites the snapshots.
+
+mod addresses;
+mod commands;
+mod damaged;
+mod examples;
+mod findings;
+mod folders;
+mod git;
+mod language;
+mod limits;
+mod review;
+mod sandbox;
+mod tutorial;
+mod unity;
+mod variants;

@@ -1,0 +1,161 @@
+//! `udonasm diff`, in every format.
+
+use udonasm::{LineKind, assemble, diff};
+
+use crate::sandbox::{HELLO, Sandbox, TOGGLE, asset, with_hex, with_settings};
+
+const OLD: &str = r#".data_start
+    .export speed  .export gone  .sync speed, none
+    __refl_typename: %SystemString, "Game.Door"
+    speed: %SystemSingle, 1.5
+    gone: %SystemInt32, 0
+    __const_SystemString_0: %SystemString, "opening"
+    __const_SystemSingle_0: %SystemSingle, 2.0
+    __intnl_SystemSingle_0: %SystemSingle, 0
+.data_end
+.code_start
+    .export Open  .export Close  .network Open, 5
+    Open:
+        PUSH, __const_SystemString_0
+        EXTERN, "UnityEngineDebug.__Log__SystemObject__SystemVoid"
+        PUSH, __const_SystemSingle_0  PUSH, __intnl_SystemSingle_0  COPY
+        JUMP, 0xFFFFFFFC
+    Close:
+        JUMP, 0xFFFFFFFC
+.code_end"#;
+
+fn edited() -> Sandbox {
+    let edits = [
+        ("1.5", "3"),
+        ("none", "smooth"),
+        ("gone", "fresh"),
+        ("Open, 5", "Open, 9, (speed)"),
+        ("Close", "Shut"),
+        ("__Log__", "__LogError__"),
+        ("Single_0", "Single_7"),
+        ("\"opening\"", r#"e"<b>``` & \u{1B}[31m\n+fake""#),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("old.asset", asset(OLD)).write(
+        "new.uasm",
+        edits.iter().fold(OLD.to_owned(), |text, (old, new)| text.replace(old, new)),
+    );
+    sandbox
+}
+
+/// The changed lines between two code blocks that share their variables.
+fn changed(old: &str, new: &str) -> Vec<String> {
+    let data = "__a_0: %SystemInt32, 0  __a_1: %SystemInt32, 0  __const_0: %SystemInt32, 5  __const_1: %SystemInt32, 5";
+    let [old, new] = [old, new].map(|code| {
+        assemble(&format!(".data_start {data} .data_end .code_start {code} .code_end")).unwrap()
+    });
+    let lines = diff(&old, &new)
+        .unwrap()
+        .hunks
+        .into_iter()
+        .flat_map(|hunk| hunk.lines)
+        .filter(|line| line.kind != LineKind::Context);
+    lines
+        .map(|line| {
+            format!("{}{}", if line.kind == LineKind::Added { '+' } else { '-' }, line.text.trim())
+        })
+        .collect()
+}
+
+#[test]
+fn each_format_is_as_recorded_and_holds_no_escape_code() {
+    for format in ["text", "json", "markdown", "html"] {
+        let shown =
+            edited().run(&format!("diff old.asset new.uasm --format {format}")).exits(1).stdout;
+        assert!(!shown.contains('\x1b'));
+        insta::assert_snapshot!(format, shown.rsplit("</head>").next().unwrap());
+    }
+}
+
+#[test]
+fn stat_is_the_summary_alone_and_colour_can_be_asked_for() {
+    let summary = edited()
+        .run("diff old.asset new.uasm --stat")
+        .exits(1)
+        .prints("sync mode changed: speed, none → smooth")
+        .stdout;
+    assert!(!summary.lines().any(|line| line.starts_with(['+', '-', '@'])));
+    edited().run("diff old.asset new.uasm --color always").prints("\x1b[32m+Shut:\x1b[0m");
+}
+
+#[test]
+fn the_container_makes_no_difference() {
+    let sandbox = Sandbox::new();
+    let settings = ".name \"Other\" .generation 3 .encoding base64 .signature \"ff\" .line_endings crlf .layout no_update_order, rows_by_address";
+    sandbox.write("a.uasm", TOGGLE).write("b.asset", asset(&with_settings(settings, TOGGLE)));
+    assert_eq!(sandbox.run("diff a.uasm b.asset").exits(0).stdout, "");
+}
+
+#[test]
+fn an_input_with_errors_is_trouble_and_not_a_difference() {
+    Sandbox::new()
+        .write("a.uasm", HELLO)
+        .write("b.uasm", "PUSH")
+        .run("diff a.uasm b.uasm")
+        .exits(2)
+        .says("b.uasm:1");
+}
+
+#[test]
+fn a_swapped_temporary_shows_but_a_renumbered_one_does_not() {
+    let uses = |last| {
+        format!("f: PUSH, __a_0 POP PUSH, __a_0 PUSH, __a_1 COPY PUSH, __a_1 PUSH, __a_{last} COPY")
+    };
+    assert_eq!(changed(&uses(0), &uses(1)), ["-PUSH, __a_0", "+PUSH, __a_1"]);
+    assert_eq!(
+        changed("f: PUSH, __a_0 PUSH, __a_1 COPY", "f: PUSH, __a_1 PUSH, __a_0 COPY"),
+        [""; 0]
+    );
+}
+
+#[test]
+fn equal_constants_are_told_apart_by_name() {
+    let uses =
+        |last| format!("f: PUSH, __const_0 POP PUSH, __const_1 POP PUSH, __const_{last} POP");
+    assert_eq!(changed(&uses(0), &uses(1)), ["-PUSH, 5  # __const_0", "+PUSH, 5  # __const_1"]);
+}
+
+#[test]
+fn a_retargeted_jump_shows_at_the_jump() {
+    let lines = changed("f: JUMP, @x POP @x: COPY NOP POP", "f: JUMP, @x POP COPY NOP @x: POP");
+    assert_eq!(lines, ["-JUMP, @f_1", "+JUMP, @f_1'", "-@f_1:", "+@f_1':"]);
+}
+
+#[test]
+fn a_moved_function_is_one_line_on_each_side() {
+    let [f, g, h] = [
+        "f: POP POP JUMP, 0xFFFFFFFC ",
+        "g: COPY COPY JUMP, 0xFFFFFFFC ",
+        "h: NOP NOP JUMP, 0xFFFFFFFC ",
+    ];
+    assert_eq!(
+        changed(&[f, g, h].concat(), &[g, h, f].concat()),
+        ["-# f comes first", "+# f follows h"]
+    );
+}
+
+#[test]
+fn folders_show_added_removed_and_changed_programs() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a/same.asset", asset(HELLO))
+        .write("b/same.asset", asset(&with_settings(".generation 1", HELLO)));
+    sandbox
+        .write("a/edited.asset", asset(HELLO))
+        .write("b/edited.asset", asset(&HELLO.replace("world!", "you")));
+    sandbox
+        .write("a/failed.asset", asset(TOGGLE))
+        .write("b/failed.asset", with_hex(&asset(TOGGLE), |_| String::new()));
+    sandbox.write("b/new.asset", asset(TOGGLE)).write("b/Red.asset", crate::folders::MATERIAL);
+    sandbox
+        .run("diff a b")
+        .exits(1)
+        .prints("+++ /dev/null")
+        .prints("1 program changed, 1 added, 1 removed, 1 unchanged\n");
+    assert_eq!(sandbox.run("diff b b").exits(0).stdout, "");
+}

@@ -1,0 +1,77 @@
+//! `asm --unity-project`
+
+use crate::sandbox::{HELLO, Sandbox, TOGGLE, with_settings};
+
+const SOURCE: &str = "World/Assets/UdonPrograms/door.asset";
+
+fn guid(sandbox: &Sandbox, asset: &str) -> String {
+    sandbox
+        .read(&format!("{asset}.meta"))
+        .lines()
+        .find_map(|line| line.strip_prefix("guid: "))
+        .unwrap()
+        .to_owned()
+}
+
+/// Builds `text`, checks that the files agree with each other, and returns both guids.
+fn build(sandbox: &Sandbox, text: &str, source: &str) -> [String; 2] {
+    sandbox
+        .write("door.uasm", text)
+        .run("asm door.uasm --unity-project World")
+        .exits(0)
+        .says("network metadata");
+    let name = guid(sandbox, source);
+    let compiled = format!("World/Assets/SerializedUdonPrograms/{name}.asset");
+    assert!(sandbox.read(&compiled).contains(&format!("m_Name: {name}\n")));
+    let pointer = format!(
+        "serializedUdonProgramAsset: {{fileID: 11400000, guid: {}, type: 2}}\n",
+        guid(sandbox, &compiled)
+    );
+    assert!(
+        sandbox.read(source).ends_with(&pointer)
+            && sandbox.read(source).contains("264ec3c8a1d423f42a144da0df6c5ebe")
+    );
+    sandbox.run(&format!("diff door.uasm {compiled}")).exits(0);
+    [name, guid(sandbox, &compiled)]
+}
+
+#[test]
+fn guids_are_stable_across_rebuilds_and_machines() {
+    let sandbox = Sandbox::new();
+    let guids = build(&sandbox, HELLO, SOURCE);
+    assert_eq!(build(&sandbox, &with_settings(".network _interact, 5", TOGGLE), SOURCE), guids);
+    insta::assert_snapshot!("meta", sandbox.read(&format!("{SOURCE}.meta")).replace(" \n", "·\n"));
+}
+
+#[test]
+fn an_existing_guid_is_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        &format!("{SOURCE}.meta"),
+        "fileFormatVersion: 2\r\nguid: 00000000000000000000000000000abc\r\nuserData: mine\r\n",
+    );
+    assert_eq!(build(&sandbox, HELLO, SOURCE)[0], "00000000000000000000000000000abc");
+    assert!(sandbox.read(&format!("{SOURCE}.meta")).contains("mine"));
+}
+
+#[test]
+fn a_source_that_was_moved_in_the_editor_is_followed() {
+    let sandbox = Sandbox::new();
+    let guids = build(&sandbox, HELLO, SOURCE);
+    std::fs::rename(sandbox.path("World/Assets/UdonPrograms"), sandbox.path("World/Assets/Doors"))
+        .unwrap();
+    assert_eq!(build(&sandbox, TOGGLE, "World/Assets/Doors/door.asset"), guids);
+    assert!(!sandbox.path(SOURCE).exists());
+}
+
+#[test]
+fn another_kind_of_asset_is_not_overwritten() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(SOURCE, "precious")
+        .write("door.uasm", HELLO)
+        .run("asm door.uasm --unity-project World")
+        .exits(2);
+    assert_eq!(sandbox.read(SOURCE), "precious");
+    assert!(!sandbox.path("World/Assets/SerializedUdonPrograms").exists());
+}
