@@ -53,6 +53,9 @@ pub fn is_program_asset(text: &[u8]) -> bool {
 }
 
 pub fn read_yaml(text: &str) -> Result<Content, AssetError> {
+    if !text.contains('\n') && text.contains('\r') {
+        return read_yaml(&text.replace('\r', "\n"));
+    }
     if !is_program_asset(text.as_bytes()) {
         return read_other(text);
     }

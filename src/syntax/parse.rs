@@ -208,6 +208,8 @@ fn syntax_error(source: &str, error: ParseError<usize, Token, Infallible>) -> Di
         Some(Token::Bad("/")) => {
             error("unexpected character `/`".to_owned()).help("comments start with `#`")
         }
+        Some(Token::Bad("\u{1B}")) => error("unexpected escape character".to_owned())
+            .help("the text seems to hold a terminal's colour codes"),
         Some(Token::Bad(_)) => error(format!("unexpected character `{text}`")),
         Some(_) => {
             let error = error(format!("expected {expected}, found `{text}`"));

@@ -29,6 +29,7 @@ fn saved(text: &str) -> Vec<Vec<u8>> {
     let others = [
         marked,
         crlf,
+        text.replace('\n', "\r"),
         text.trim_end().to_owned(),
         format!("\n{text}\n\n"),
         text.replace('\n', " \n"),
