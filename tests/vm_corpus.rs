@@ -140,8 +140,6 @@ fn real_events_meet_no_fault_that_a_compiler_rules_out() {
                 Err(Error::Fault(fault)) => match fault.cause {
                     Cause::Null(_) | Cause::IndexOutOfRange { .. } | Cause::Exception { .. } => {}
                     Cause::NeedsEngine(_) | Cause::StepLimit(_) => {}
-                    // Udon doesn't resolve `this` for every type either.
-                    Cause::WrongType { ref found, .. } if found.ends_with("HeapReference") => {}
                     _ => drop(wrong.borrow_mut().insert(format!(
                         "{}: {fault}: {}",
                         path.display(),

@@ -148,7 +148,8 @@ fn editing(table: &mut Table) {
     table.overloads(Instance, "Insert", &parameters, |call| {
         let (this, at, text): (Builder, i32, _) = (call.take()?, call.take()?, text(call)?);
         let mut inserted = Units::new();
-        (0..count(call.optional()?.unwrap_or(1))?).try_for_each(|_| inserted.push(&text))?;
+        let times = count(call.optional()?.unwrap_or(1))?;
+        (0..times).take_while(|_| !text.is_empty()).try_for_each(|_| inserted.push(&text))?;
         this.edit(|units| units.splice(span(units.len(), at, Some(0))?, &inserted))
     });
     table.overloads(
