@@ -54,7 +54,7 @@ pub fn verify(bytes: &[u8]) -> Result<Verdict, Error> {
         Opened::Compiled(envelope, format) => (envelope, format),
         Opened::Text(..) => return Err(Error::NotCompiled),
     };
-    let original = file::program_of(&envelope)?;
+    let (original, _) = file::program_of(&envelope)?;
     let rebuilt = assemble::assemble(&disassemble(&original)?)?;
     let blob = codec::encode(&rebuilt)?;
     if let Some(mismatch) =

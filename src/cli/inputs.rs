@@ -1,5 +1,6 @@
 //! Finds the files that paths stand for, and reads them.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
@@ -163,14 +164,17 @@ impl Source {
     }
 
     pub fn read(&self) -> Result<Input, Failure> {
-        recognise(&self.path, &self.bytes()?).map_err(Failure::input(&self.path))
+        recognise(&self.path, self.bytes()?).map_err(Failure::input(&self.path))
     }
 }
 
 /// Whether an asset is worth an error if it can't be read. A project holds many others, some binary.
 pub fn may_be_program(path: &Path, bytes: &[u8]) -> bool {
-    let head: Vec<_> =
-        bytes.iter().copied().take(HEAD_SIZE as usize).filter(|&byte| byte != 0).collect();
+    let mut head = Cow::Borrowed(&bytes[..bytes.len().min(HEAD_SIZE as usize)]);
+    // Without its zeros, the ASCII in UTF-16 reads as itself.
+    if head.contains(&0) {
+        head.to_mut().retain(|&byte| byte != 0);
+    }
     let holds = |text: &str| memchr::memmem::find(&head, text.as_bytes()).is_some();
     let is_cut_short =
         holds("%YAML") && !holds("m_EditorClassIdentifier") && holds("MonoBehaviour:");
@@ -182,7 +186,7 @@ pub fn may_be_program(path: &Path, bytes: &[u8]) -> bool {
 }
 
 /// Content decides what a file is, but almost anything passes for text, an empty file included.
-pub fn recognise(path: &Path, bytes: &[u8]) -> Result<Input, Error> {
+pub fn recognise(path: &Path, bytes: impl Into<Vec<u8>>) -> Result<Input, Error> {
     let input = Input::read(bytes)?;
     let is_named_compiled = format_of(path).is_some_and(|format| format != Format::Text);
     match input.text().filter(|_| is_named_compiled && input.format() == Format::Text) {

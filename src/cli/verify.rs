@@ -51,8 +51,8 @@ fn verdict(source: &Source, context: &Context) -> Result<Verdict, Failure> {
     let bytes = source.bytes()?;
     let verdict = match udonasm::verify(&bytes) {
         Err(udonasm::Error::NotCompiled) => {
-            let listing = context
-                .listing(&source.path, recognise(&source.path, &bytes).map_err(&failure)?)?;
+            let listing =
+                context.listing(&source.path, recognise(&source.path, bytes).map_err(&failure)?)?;
             udonasm::save(listing.program(), Format::Asset)
                 .and_then(|asset| udonasm::verify(&asset))
         }

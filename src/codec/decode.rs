@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::decode_value::Decoder;
+use super::decode_value::{Decoder, Referent};
 use super::expect::{self, Result};
 use super::frame;
 use crate::limits::Limit;
@@ -13,9 +13,11 @@ use crate::program::{
 };
 use crate::scalar::{Scalar, ScalarKind};
 
-pub fn decode(blob: &[u8]) -> Result<Program> {
+/// Also says whether encoding the program gives these very bytes.
+pub fn decode(blob: &[u8]) -> Result<(Program, bool)> {
     let mut decoder = Decoder::new(blob);
     let mut program = decoder.program()?;
+    let is_surely_regular = decoder.is_regular() && decoder.reader.is_at_end();
     let reader = &mut decoder.reader;
     for allowed in [true, false] {
         if !reader.is_at_end() {
@@ -25,7 +27,9 @@ pub fn decode(blob: &[u8]) -> Result<Program> {
         }
     }
     program.objects = decoder.objects;
-    Ok(program)
+    let is_regular =
+        is_surely_regular || super::encode(&program).is_ok_and(|encoded| encoded == blob);
+    Ok((program, is_regular))
 }
 
 impl Decoder<'_> {
@@ -105,7 +109,7 @@ impl Decoder<'_> {
                 Token::Object { ty: Some(ty), id } => Some((ty.clone(), *id)),
                 _ => None,
             })?;
-        self.register(id, None, offset)?;
+        self.register(id, Referent::Frame, offset)?;
         let value = self.named_value("Value")?;
         expect::end_node(&mut self.reader)?;
         let boxed = box_type
@@ -150,11 +154,14 @@ impl Decoder<'_> {
     fn symbol<A>(&mut self, address: fn(u32) -> A) -> Result<Symbol<A>> {
         self.serializable(None, frame::SYMBOL, 3, |this| {
             let name = this.name_field()?;
-            expect::entry(&mut this.reader, Some("type"), RUNTIME_TYPE, |token| {
-                matches!(token, Token::String(ty) if ty.is(RUNTIME_TYPE) || ty.is(frame::OBJECT))
-                    .then_some(())
-            })?;
+            let is_announced =
+                expect::entry(&mut this.reader, Some("type"), RUNTIME_TYPE, |token| match token {
+                    Token::String(ty) if ty.is(RUNTIME_TYPE) => Some(true),
+                    Token::String(ty) if ty.is(frame::OBJECT) => Some(false),
+                    _ => None,
+                })?;
             let ty = this.type_field("Type")?;
+            this.is_irregular |= is_announced != ty.is_some();
             this.field_type(frame::UINT32)?;
             Ok(Symbol { name, ty, address: address(expect::u32(&mut this.reader, "Address")?) })
         })
@@ -194,7 +201,7 @@ impl Decoder<'_> {
             Token::Object { ty: Some(found), id } if &**found == ty => Some(*id),
             _ => None,
         })?;
-        self.register(id, None, offset)
+        self.register(id, Referent::Frame, offset)
     }
 
     /// An object whose content is one array. `read` says how long that array turned out to be.

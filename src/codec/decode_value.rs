@@ -1,17 +1,29 @@
 //! Reads heap values, and keeps track of the nodes that later entries may refer to.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
 use super::expect::{self, Result};
 use crate::limits::Limit;
-use crate::odin::{Entry, Problem, Reader, Token};
-use crate::program::{Field, Node, ObjectId, RUNTIME_TYPE, Value};
+use crate::odin::{Entry, IdTable, Problem, Reader, Token};
+use crate::program::{Field, Node, ObjectId, RUNTIME_TYPE, TypeName, Value};
+
+/// What a node id stands for.
+#[derive(Clone, Copy)]
+pub enum Referent {
+    /// A node of the frame, which no value may refer to.
+    Frame,
+    Object(ObjectId),
+    Type(u32),
+}
 
 pub struct Decoder<'a> {
     pub reader: Reader<'a>,
     pub objects: Vec<Node>,
-    /// What each node id stands for. `None` is a node of the frame, which no value may refer to.
-    nodes: HashMap<i32, Option<Value>>,
+    nodes: IdTable<Referent>,
+    /// The value of each `System.Type` node.
+    types: Vec<TypeName>,
+    /// Something was met that writing the program would not give back.
+    pub is_irregular: bool,
     entries: usize,
 }
 
@@ -20,16 +32,27 @@ impl<'a> Decoder<'a> {
         Self {
             reader: Reader::new(blob),
             objects: Vec::new(),
-            nodes: HashMap::default(),
+            nodes: IdTable::default(),
+            types: Vec::new(),
+            is_irregular: false,
             entries: 0,
         }
     }
 
-    pub fn register(&mut self, id: i32, value: Option<Value>, offset: usize) -> Result<()> {
-        match self.nodes.insert(id, value) {
-            None => Ok(()),
-            Some(_) => Err(Problem::Repeated { what: "node id", found: id.to_string() }.at(offset)),
+    pub fn register(&mut self, id: i32, referent: Referent, offset: usize) -> Result<()> {
+        match self.nodes.insert(id, referent) {
+            true => Ok(()),
+            false => Err(Problem::Repeated { what: "node id", found: id.to_string() }.at(offset)),
         }
+    }
+
+    /// Whether the blob is sure to be what writing its program gives.
+    pub fn is_regular(&self) -> bool {
+        let mut names = HashSet::default();
+        !self.is_irregular
+            && self.reader.is_regular()
+            && self.nodes.is_counted()
+            && self.types.iter().all(|name| names.insert(name))
     }
 
     /// Counts one more row or entry against the limit.
@@ -52,14 +75,15 @@ impl<'a> Decoder<'a> {
         Limit::ODIN_NESTING.check(depth).map_err(|limit| Problem::Limit(limit).at(offset))?;
         Ok(match entry.token {
             Token::Object { ty: Some(ty), id } if &*ty == RUNTIME_TYPE => {
-                let value = Value::Type(expect::name(&mut self.reader, None)?.into());
+                let name = TypeName::from(expect::name(&mut self.reader, None)?);
                 expect::end_node(&mut self.reader)?;
-                self.register(id, Some(value.clone()), offset)?;
-                value
+                self.register(id, Referent::Type(self.types.len() as u32), offset)?;
+                self.types.push(name.clone());
+                Value::Type(name)
             }
             Token::Object { ty, id } => {
                 let object = ObjectId(self.objects.len() as u32);
-                self.register(id, Some(Value::Object(object)), offset)?;
+                self.register(id, Referent::Object(object), offset)?;
                 self.objects.push(Node::default());
                 self.objects[object.index()] = Node { ty, fields: self.fields(depth)? };
                 expect::end_node(&mut self.reader)?;
@@ -81,8 +105,9 @@ impl<'a> Decoder<'a> {
                 Value::Array { length, entries }
             }
             Token::Packed { size, bytes } => Value::Packed { size, bytes: bytes.into() },
-            Token::Reference(id) => match self.nodes.get(&id) {
-                Some(Some(value)) => value.clone(),
+            Token::Reference(id) => match self.nodes.get(id) {
+                Some(Referent::Object(object)) => Value::Object(*object),
+                Some(Referent::Type(at)) => Value::Type(self.types[*at as usize].clone()),
                 _ => return Err(Problem::Dangling { what: "object", id }.at(offset)),
             },
             Token::ExternalIndex(index) => Value::UnityObject(index),

@@ -3,6 +3,7 @@
 mod encoding;
 mod sniff;
 
+use std::borrow::Cow;
 use std::fmt;
 
 pub(crate) use sniff::{Opened, open};
@@ -95,14 +96,19 @@ pub(crate) enum Content {
 
 impl Input {
     /// Recognises a file by its content. Text is decoded, but not yet assembled.
-    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(match open(bytes)? {
-            Opened::Text(text, format) => {
-                Self { content: Content::Text(text), format, notes: Vec::new() }
+    pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        let bytes = bytes.into();
+        let text_input =
+            |text, format| Self { content: Content::Text(text), format, notes: Vec::new() };
+        Ok(match open(&bytes)? {
+            // Text that needed no decoding isn't copied.
+            Opened::Text(Cow::Borrowed(text), format) if text.len() == bytes.len() => {
+                text_input(String::from_utf8(bytes).unwrap_or_default(), format)
             }
+            Opened::Text(text, format) => text_input(text.into_owned(), format),
             Opened::Compiled(envelope, format) => {
-                let program = program_of(&envelope)?;
-                let is_regular = codec::encode(&program).is_ok_and(|blob| blob == envelope.blob);
+                let (program, is_regular) = program_of(&envelope)?;
+
                 let notes = [
                     (envelope.has_stale_base64, Note::StaleBase64),
                     (!is_regular, Note::IrregularBlob),
@@ -135,14 +141,15 @@ impl Input {
     }
 }
 
-pub(crate) fn program_of(envelope: &Envelope) -> Result<Program, Error> {
-    let mut program = codec::decode(&envelope.blob)?;
+/// Also says whether the blob is the one that the program encodes as.
+pub(crate) fn program_of(envelope: &Envelope) -> Result<(Program, bool), Error> {
+    let (mut program, is_regular) = codec::decode(&envelope.blob)?;
     let narrow_strings = program.container.narrow_strings;
     program.container = envelope.container.clone();
     program.container.narrow_strings = narrow_strings;
     program.network = envelope.network.clone();
     program.unity_objects = envelope.unity_objects.clone();
-    Ok(program)
+    Ok((program, is_regular))
 }
 
 /// Reads a program from the content of any file: an asset, a blob, hex, JSON or assembly text.
@@ -155,7 +162,7 @@ pub(crate) fn program_of(envelope: &Envelope) -> Result<Program, Error> {
 pub fn load(bytes: &[u8]) -> Result<Program, Error> {
     match open(bytes)? {
         Opened::Text(text, _) => assemble::assemble(&text),
-        Opened::Compiled(envelope, _) => program_of(&envelope),
+        Opened::Compiled(envelope, _) => Ok(program_of(&envelope)?.0),
     }
 }
 

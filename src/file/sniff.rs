@@ -1,5 +1,7 @@
 //! Tells from a file's content what it is, and takes it out of its envelope.
 
+use std::borrow::Cow;
+
 use memchr::memmem;
 
 use super::Format;
@@ -15,19 +17,25 @@ pub const BYTE_ORDER_MARK: char = '\u{FEFF}';
 /// The blob of a program that failed to compile: Odin's `null`.
 const NULL_BLOB: &[u8] = &[0x2E];
 
-pub enum Opened {
-    Text(String, Format),
+pub enum Opened<'a> {
+    Text(Cow<'a, str>, Format),
     Compiled(Box<Envelope>, Format),
 }
 
-pub fn open(bytes: &[u8]) -> Result<Opened, Error> {
+pub fn open(bytes: &[u8]) -> Result<Opened<'_>, Error> {
     Limit::INPUT_SIZE.check(bytes.len())?;
     let opened = match bytes {
         [0x02, ..] | NULL_BLOB => bare(bytes.to_vec(), Format::Odin)?,
         _ if bytes.starts_with(gzip::MAGIC) => bare(bytes.to_vec(), Format::Odin)?,
         _ if is_asset_bundle(bytes) => return Err(Cause::AssetBundle.into()),
         _ if is_serialized_file(bytes) => return Err(Cause::UnityBinary.into()),
-        _ => open_text(Encoding::of(bytes).decode(bytes)?.trim_start_matches(BYTE_ORDER_MARK))?,
+        _ => match Encoding::of(bytes).decode(bytes)? {
+            Cow::Borrowed(text) => open_text(text)?,
+            Cow::Owned(text) => match open_text(&text)? {
+                Opened::Text(text, format) => Opened::Text(text.into_owned().into(), format),
+                Opened::Compiled(envelope, format) => Opened::Compiled(envelope, format),
+            },
+        },
     };
     match &opened {
         Opened::Compiled(envelope, _) => match envelope.blob.as_slice() {
@@ -51,7 +59,7 @@ fn is_serialized_file(bytes: &[u8]) -> bool {
 }
 
 /// A blob with no envelope, gzipped or not.
-fn bare(bytes: Vec<u8>, format: Format) -> Result<Opened, AssetError> {
+fn bare(bytes: Vec<u8>, format: Format) -> Result<Opened<'static>, AssetError> {
     let mut envelope = Box::new(Envelope { blob: bytes, ..Envelope::default() });
     if envelope.blob.starts_with(gzip::MAGIC) {
         envelope.compressed = std::mem::take(&mut envelope.blob);
@@ -60,7 +68,8 @@ fn bare(bytes: Vec<u8>, format: Format) -> Result<Opened, AssetError> {
     Ok(Opened::Compiled(envelope, format))
 }
 
-fn open_text(text: &str) -> Result<Opened, Error> {
+fn open_text(text: &str) -> Result<Opened<'_>, Error> {
+    let text = text.trim_start_matches(BYTE_ORDER_MARK);
     let start = text.trim_start();
     if start.starts_with("version https://git-lfs") || start.starts_with("version https://hawser") {
         return Err(Cause::LfsPointer.into());
@@ -86,7 +95,7 @@ fn open_text(text: &str) -> Result<Opened, Error> {
     Ok(match start.bytes().next() {
         _ if is_yaml => match asset::read_yaml(text)? {
             Content::Program(envelope) => Opened::Compiled(envelope, Format::Asset),
-            Content::Assembly(text) => Opened::Text(text, Format::Asset),
+            Content::Assembly(text) => Opened::Text(text.into(), Format::Asset),
             Content::Other => return Err(Error::NotAProgram),
         },
         Some(b'{') if start.contains("\"$type\"") => return Err(AssetError::JsonBlob.into()),
@@ -95,7 +104,7 @@ fn open_text(text: &str) -> Result<Opened, Error> {
         Some(b'0'..=b'9') if starts_as_hex || is_hex(start) => {
             bare(asset::decode_hex(start.trim_end(), "the file")?, Format::Hex)?
         }
-        _ => Opened::Text(text.to_owned(), Format::Text),
+        _ => Opened::Text(text.into(), Format::Text),
     })
 }
 

@@ -1,8 +1,10 @@
 //! OdinSerializer's binary format, entry by entry. Knows nothing of Udon.
 
+mod ids;
 mod read;
 mod write;
 
+pub use ids::IdTable;
 pub use read::{Entry, OdinError, Problem, Reader, Text, Token};
 pub use write::Writer;
 

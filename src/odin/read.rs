@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use super::{scalar_tag, tag};
+use super::{IdTable, scalar_tag, tag};
 use crate::limits::Limit;
 use crate::scalar::{Scalar, ScalarKind};
 
@@ -81,6 +81,11 @@ impl Text<'_> {
     /// The text as the name of a type, a field or a symbol.
     pub fn to_name(self) -> Result<String, Problem> {
         Limit::NAME_LENGTH.check(self.bytes.len() >> u8::from(self.wide))?;
+        let units = self.bytes.as_chunks::<2>().0.iter();
+        if self.wide && units.clone().fold(0, |all, unit| all | u16::from_le_bytes(*unit)) < 0x80 {
+            return String::from_utf8(units.map(|unit| unit[0]).collect())
+                .map_err(|_| Problem::Surrogate);
+        }
         String::from_utf16(&self.units()).map_err(|_| Problem::Surrogate)
     }
 }
@@ -143,12 +148,13 @@ impl fmt::Display for Entry<'_> {
 pub struct Reader<'a> {
     size: usize,
     rest: &'a [u8],
-    types: HashMap<i32, Arc<str>>,
+    types: IdTable<Arc<str>>,
+    has_narrow_strings: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(blob: &'a [u8]) -> Self {
-        Self { size: blob.len(), rest: blob, types: HashMap::default() }
+        Self { size: blob.len(), rest: blob, types: IdTable::default(), has_narrow_strings: false }
     }
 
     pub fn offset(&self) -> usize {
@@ -157,6 +163,14 @@ impl<'a> Reader<'a> {
 
     pub fn is_at_end(&self) -> bool {
         self.rest.is_empty()
+    }
+
+    /// Whether the strings and types so far are written as Unity writes them.
+    pub fn is_regular(&self) -> bool {
+        let mut names = HashSet::default();
+        !self.has_narrow_strings
+            && self.types.is_counted()
+            && self.types.counted().iter().all(|name| names.insert(name))
     }
 
     /// Whether the next entry closes a node or an array.
@@ -255,6 +269,7 @@ impl<'a> Reader<'a> {
         };
         let count = self.at_least(0, "a string's length")?;
         let bytes = self.take(u64::from(count) << u8::from(wide), "a string's characters")?;
+        self.has_narrow_strings |= !wide;
         Ok(Text { wide, bytes })
     }
 
@@ -267,8 +282,8 @@ impl<'a> Reader<'a> {
                 let name: Arc<str> =
                     self.text()?.to_name().map_err(|problem| problem.at(offset))?.into();
                 match self.types.insert(id, name.clone()) {
-                    None => Ok(Some(name)),
-                    Some(_) => {
+                    true => Ok(Some(name)),
+                    false => {
                         Err(Problem::Repeated { what: "type id", found: id.to_string() }.at(offset))
                     }
                 }
@@ -277,7 +292,7 @@ impl<'a> Reader<'a> {
                 let id = self.i32("a type id")?;
                 let name = self
                     .types
-                    .get(&id)
+                    .get(id)
                     .ok_or_else(|| Problem::Dangling { what: "type", id }.at(offset))?;
                 Ok(Some(name.clone()))
             }

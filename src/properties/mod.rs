@@ -28,7 +28,8 @@ proptest! {
 
     #[test]
     fn a_program_comes_back_from_its_blob(program in arbitrary::program()) {
-        let mut decoded = codec::decode(&codec::encode(&program).unwrap()).unwrap();
+        let (mut decoded, is_regular) = codec::decode(&codec::encode(&program).unwrap()).unwrap();
+        prop_assert!(is_regular);
         prop_assert_eq!(decoded.container.narrow_strings, program.container.narrow_strings);
         (decoded.container, decoded.network) = (program.container.clone(), program.network.clone());
         decoded.unity_objects = program.unity_objects.clone();
@@ -52,7 +53,8 @@ proptest! {
     fn a_damaged_blob_is_refused_or_read_whole(program in arbitrary::program(), at: prop::sample::Index, byte: u8) {
         let mut blob = codec::encode(&program).unwrap();
         *at.get_mut(&mut blob) = byte;
-        if let Ok(read) = codec::decode(&blob) {
+        if let Ok((read, is_regular)) = codec::decode(&blob) {
+            prop_assert_eq!(is_regular, codec::encode(&read).unwrap() == blob);
             prop_assert_eq!(assemble(&disassemble(&read).unwrap()).unwrap(), read);
         }
     }

@@ -24,11 +24,13 @@ pub fn starts_name(character: char) -> bool {
         )
 }
 
+#[inline]
 pub fn continues_name(character: char) -> bool {
+    if character.is_ascii() {
+        return matches!(character, 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '[' | ']' | '<' | '>');
+    }
     starts_name(character)
-        || matches!(character, '0'..='9' | '[' | ']' | '<' | '>')
-        || (!character.is_ascii()
-            && character.len_utf16() == 1
+        || (character.len_utf16() == 1
             && get_general_category(character) == Category::DecimalNumber)
 }
 
@@ -84,7 +86,10 @@ pub fn read_string(spelling: &str) -> Vec<u16> {
     let quoted = spelling.strip_prefix('e').unwrap_or(spelling);
     let inside = quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or_default();
     if spelling.starts_with('"') {
-        inside.replace("\\n", "\n").encode_utf16().collect()
+        match inside.contains('\\') {
+            false if inside.is_ascii() => inside.bytes().map(u16::from).collect(),
+            _ => inside.replace("\\n", "\n").encode_utf16().collect(),
+        }
     } else {
         // The lexer has refused bad escapes.
         unescape(inside).unwrap_or_default()

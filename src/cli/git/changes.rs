@@ -76,7 +76,7 @@ pub fn load(
         };
         let path = Path::new(path);
         let input = if may_be_program(path, &bytes) {
-            recognise(path, &bytes)
+            recognise(path, bytes)
         } else {
             Err(Error::NotAProgram)
         };
