@@ -101,12 +101,6 @@ impl<'a> Macros<'a> {
                 .related(header.name.span, "it is defined here"));
         }
         self.calls += 1;
-        self.expanded +=
-            given + definition.body.iter().map(|statement| weight(statement.span)).sum::<usize>();
-        let within = Limit::MACRO_NESTING
-            .check(caller.depth + 1)
-            .and(Limit::MACRO_EXPANSION.check(self.expanded));
-        within.map_err(|limit| Diagnostic::over_limit(limit, span))?;
         let mut frame = Frame {
             scope: Scope(self.calls),
             depth: caller.depth + 1,
@@ -123,11 +117,21 @@ impl<'a> Macros<'a> {
                 ));
             }
         }
+        let heaviest_argument =
+            frame.arguments.values().map(|(argument, _)| weight(argument.span)).max();
+        let body: usize = definition.body.iter().map(|statement| weight(statement.span)).sum();
+        self.expanded = self
+            .expanded
+            .saturating_add(given + body.saturating_mul(heaviest_argument.unwrap_or(1)));
+        let within = Limit::MACRO_NESTING
+            .check(frame.depth)
+            .and(Limit::MACRO_EXPANSION.check(self.expanded));
+        within.map_err(|limit| Diagnostic::over_limit(limit, span))?;
         Ok((definition.body, frame))
     }
 }
 
-/// A very long statement counts as several, since each expansion reads all of it.
+/// A very long statement or argument counts as several, since each expansion reads all of it.
 fn weight(span: Span) -> usize {
     const BYTES_PER_STATEMENT: usize = 256;
     1 + span.range().len() / BYTES_PER_STATEMENT

@@ -16,6 +16,7 @@ pub fn encode(program: &Program) -> std::result::Result<Vec<u8>, Limit> {
         writer: Writer::new(program.container.narrow_strings),
         object_nodes: vec![None; program.objects.len()],
         type_nodes: HashMap::default(),
+        entries: 0,
     };
     encoder.program()?;
     Ok(encoder.writer.finish())
@@ -27,6 +28,8 @@ struct Encoder<'a> {
     /// The node id of each object that is already written.
     object_nodes: Vec<Option<i32>>,
     type_nodes: HashMap<&'a str, i32>,
+    /// Counted as the decoder does, so that no blob is written that can't be read.
+    entries: usize,
 }
 
 impl<'a> Encoder<'a> {
@@ -55,7 +58,7 @@ impl<'a> Encoder<'a> {
             self.writer.scalar(Some("UpdateOrder"), Scalar::i32(order));
         }
         self.writer.end_node();
-        Limit::INFLATED_SIZE.check(self.writer.size())
+        Limit::VALUE_ENTRIES.check(self.entries).and(Limit::INFLATED_SIZE.check(self.writer.size()))
     }
 
     fn slot(&mut self, index: HeapIndex, slot: &'a Slot) -> Result {
@@ -108,6 +111,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn fields(&mut self, fields: &'a [Field], depth: usize) -> Result {
+        self.entries += fields.len();
         fields
             .iter()
             .try_for_each(|field| self.value(field.name.as_deref(), &field.value, depth + 1))
@@ -212,6 +216,7 @@ impl<'a> Encoder<'a> {
         length: usize,
         write: impl FnOnce(&mut Self) -> Result,
     ) -> Result {
+        self.entries += length;
         self.field_type(ty);
         self.wrapped(Some(name), ty, length, write)
     }

@@ -70,11 +70,18 @@ fn repeat_counts_are_bounded_alone_and_together() {
     asm_refuses(&data("a: %SystemByteArray, { 0; 4294967295 }"), "array repeat count");
     asm_refuses(&data("a: %SystemDecimalArray, { 0; 60000000 }"), "inflated size");
     asm_refuses(&data("a: %SystemStringArray, { null; 60000000 }"), "value entries");
+    asm_refuses(&data("a: %UnityEngineBoundsArray, { null; 500000 }"), "value entries");
     asm_refuses(&data("a: %SystemStringArrayArray, { { null; 4000 }; 4000 }"), "value entries");
 }
 
 #[test]
 fn macro_expansion_is_bounded() {
+    let long_argument = format!(
+        ".macro_start m($a) {} .macro_end .code_start m({}) .code_end",
+        "PUSH, $a ".repeat(10_000),
+        "x".repeat(1 << 20)
+    );
+    asm_refuses(&long_argument, "macro expansion");
     asm_refuses(".macro_start m() m() .macro_end .code_start m() .code_end", "macro nesting");
     let doubling: String =
         (0..40).map(|n| format!(".macro_start m{n}() m{0}() m{0}() .macro_end\n", n + 1)).collect();
