@@ -77,8 +77,8 @@ impl From<AssetError> for Error {
 
 impl From<OdinError> for Error {
     fn from(error: OdinError) -> Self {
-        match error.problem {
-            Problem::Limit(limit) => Self::Limit(limit),
+        match error.problem() {
+            Problem::Limit(limit) => Self::Limit(*limit),
             _ => Cause::Blob(error).into(),
         }
     }

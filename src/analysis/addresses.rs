@@ -43,8 +43,7 @@ impl Addresses {
             }
         }
         tracer.trace();
-        let is_zero_meant =
-            |slot| !writes.by_slot.contains_key(&slot) && !tracer.exported.contains(&slot);
+        let is_zero_meant = |slot| writes.to(slot).is_empty() && !tracer.exported.contains(&slot);
         let mut slots: HashMap<_, _> =
             tracer.found.iter().map(|&slot| (slot, is_zero_meant(slot))).collect();
         for slot in
@@ -142,8 +141,8 @@ fn share_between_aliases(code: &Code, slots: &mut HashMap<HeapIndex, bool>) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Place {
     Jump(usize),
-    /// What the instruction at this position writes.
-    Write(usize),
+    /// What the instruction at this position writes to this slot.
+    Write(HeapIndex, usize),
     /// Whatever a slot may hold at any time.
     Slot(HeapIndex),
 }
@@ -171,10 +170,10 @@ impl Tracer<'_> {
     }
 
     fn read(&mut self, slot: HeapIndex, position: usize, reader: Place) {
-        let is_written = self.writes.by_slot.contains_key(&slot);
+        let is_written = !self.writes.to(slot).is_empty();
         match is_written.then(|| self.reaching_writes(slot, position)).flatten() {
             Some(writes) => {
-                writes.into_iter().for_each(|write| self.flows(Place::Write(write), reader))
+                writes.into_iter().for_each(|write| self.flows(Place::Write(slot, write), reader))
             }
             None => self.flows(Place::Slot(slot), reader),
         }
@@ -189,7 +188,7 @@ impl Tracer<'_> {
                     return None;
                 }
                 if seen.insert(before) {
-                    let write = self.writes.at.get(&before).filter(|write| write.target == slot);
+                    let write = self.writes.at(slot, before).first();
                     reaching.extend(write.map(|_| before));
                     open.extend(write.is_none_or(|write| !write.replaces).then_some(before));
                 }
@@ -202,7 +201,7 @@ impl Tracer<'_> {
         while let Some(place) = self.pending.pop() {
             match place {
                 Place::Slot(slot) => self.trace_slot(slot),
-                Place::Write(position) => self.trace_write(position),
+                Place::Write(slot, position) => self.trace_write(slot, position),
                 Place::Jump(_) => {}
             }
         }
@@ -211,8 +210,10 @@ impl Tracer<'_> {
     fn trace_slot(&mut self, slot: HeapIndex) {
         let program = self.code.program;
         self.found.push(slot);
-        let writes = self.writes.by_slot.get(&slot).map_or(&[][..], Vec::as_slice);
-        writes.iter().for_each(|&write| self.flows(Place::Write(write), Place::Slot(slot)));
+        let writes = self.writes.to(slot);
+        writes
+            .iter()
+            .for_each(|write| self.flows(Place::Write(slot, write.position), Place::Slot(slot)));
         let is_told = match program.slot(slot).and_then(|slot| slot.value.as_u32()).map(Address) {
             Some(address) => address > program.code_end() || self.code.position(address).is_some(),
             None => !writes.is_empty() || program.words_at(slot).is_some(),
@@ -222,10 +223,10 @@ impl Tracer<'_> {
         }
     }
 
-    fn trace_write(&mut self, position: usize) {
-        let place = Place::Write(position);
-        for source in &self.writes.at[&position].sources {
-            match *source {
+    fn trace_write(&mut self, target: HeapIndex, position: usize) {
+        let place = Place::Write(target, position);
+        for source in self.writes.at(target, position).iter().filter_map(|write| write.source) {
+            match source {
                 Source::Slot(slot) => self.read(slot, position, place),
                 Source::Sum(left, right) => {
                     let base = [left, right]
@@ -248,7 +249,7 @@ impl Tracer<'_> {
             .slot(slot)?
             .value
             .as_u32()
-            .filter(|_| !self.writes.by_slot.contains_key(&slot))?;
+            .filter(|_| self.writes.to(slot).is_empty())?;
         self.code
             .position(Address(word))
             .filter(|&position| position > 0 && self.code.follows_terminator(position))

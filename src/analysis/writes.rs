@@ -1,6 +1,6 @@
 //! Which instructions write which slots, and where the written value comes from.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::code::Code;
 use super::stack::{Fate, Walker};
@@ -16,18 +16,20 @@ pub enum Source {
     Computed,
 }
 
+#[derive(Clone, Copy)]
 pub struct Write {
+    pub position: usize,
     pub target: HeapIndex,
-    /// Empty for a value that some caller left on the stack, if none was followed to here.
-    pub sources: Vec<Source>,
+    /// `None` for a value that was left on the stack earlier.
+    pub source: Option<Source>,
     /// False where only one element of an array is set.
     pub replaces: bool,
 }
 
 #[derive(Default)]
 pub struct Writes {
-    pub at: HashMap<usize, Write>,
-    pub by_slot: HashMap<HeapIndex, Vec<usize>>,
+    /// Sorted by target, then position. A `COPY` is here once for each push that reaches it.
+    all: Vec<Write>,
     /// The UInt32 slots that some extern takes.
     pub used_as_number: HashSet<HeapIndex>,
     /// The pushes of UInt32 slots that couldn't be followed to their use.
@@ -44,7 +46,6 @@ impl Writes {
             let ty = code.program.slot(slot).map_or("", |slot| &slot.ty);
             ty.starts_with("System.UInt32") || ty.starts_with("System.Object")
         };
-        let mut copied = Vec::new();
         for (position, instruction) in code.instructions.iter().enumerate() {
             let write = match (instruction.opcode(), instruction.slot()) {
                 (Some(Opcode::Copy), _) => copy_at(code, position),
@@ -57,7 +58,12 @@ impl Writes {
                     if code.program.slot(slot).is_some_and(|slot| &*slot.ty == UINT32) =>
                 {
                     match walker.fate(position) {
-                        Fate::Copied(at, target) => copied.push((at, target, slot)),
+                        Fate::Copied(position, target) => writes.all.push(Write {
+                            position,
+                            target,
+                            source: Some(Source::Slot(slot)),
+                            replaces: true,
+                        }),
                         Fate::Argument => writes.used_as_number.extend([slot]),
                         Fate::Unknown => writes.lost.push((position, slot)),
                         Fate::Discarded => {}
@@ -66,30 +72,31 @@ impl Writes {
                 }
                 _ => None,
             };
-            if let Some(write) = write {
-                writes.insert(position, write);
-            }
+            writes.all.extend(write);
         }
-        for (position, target, source) in copied {
-            if !writes.at.contains_key(&position) {
-                writes.insert(position, Write { target, sources: Vec::new(), replaces: true });
-            }
-            writes.at.entry(position).and_modify(|write| write.sources.push(Source::Slot(source)));
-        }
+        writes.all.sort_unstable_by_key(|write| (write.target, write.position));
         writes
     }
 
-    fn insert(&mut self, position: usize, write: Write) {
-        self.by_slot.entry(write.target).or_default().push(position);
-        self.at.insert(position, write);
+    /// In the order of their positions.
+    pub fn to(&self, slot: HeapIndex) -> &[Write] {
+        let from = &self.all[self.all.partition_point(|write| write.target < slot)..];
+        &from[..from.partition_point(|write| write.target == slot)]
+    }
+
+    pub fn at(&self, slot: HeapIndex, position: usize) -> &[Write] {
+        let to_slot = self.to(slot);
+        let from = &to_slot[to_slot.partition_point(|write| write.position < position)..];
+        &from[..from.partition_point(|write| write.position == position)]
     }
 }
 
 fn copy_at(code: &Code, position: usize) -> Option<Write> {
     let mut pushed = code.pushed_before(position);
     Some(Write {
+        position,
         target: pushed.next()?,
-        sources: pushed.next().map(Source::Slot).into_iter().collect(),
+        source: pushed.next().map(Source::Slot),
         replaces: true,
     })
 }
@@ -112,5 +119,5 @@ fn call_at(code: &Code, position: usize, signature: &Signature) -> Option<Write>
         ("ctor", _) if is_array => return None,
         _ => (*pushed.first().filter(|_| signature.result.is_some())?, Source::Computed, true),
     };
-    Some(Write { target, sources: vec![source], replaces })
+    Some(Write { position, target, source: Some(source), replaces })
 }

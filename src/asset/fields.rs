@@ -155,7 +155,11 @@ impl Fields<'_> {
 }
 
 fn decode_base64(text: &str) -> Result<Vec<u8>, base64::DecodeError> {
-    BASE64.decode(text).or_else(|_| BASE64.decode(text.split_whitespace().collect::<String>()))
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let engine = base64::engine::Simd::standard(base64::engine::general_purpose::PAD);
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let engine = BASE64;
+    engine.decode(text).or_else(|_| engine.decode(text.split_whitespace().collect::<String>()))
 }
 
 /// The content of the compressed field and of the base64 field. One of them is empty.

@@ -139,7 +139,7 @@ impl Decoder<'_> {
         self.serializable(Some(name), frame::SYMBOL_TABLE, 2, |this| {
             let offset = this.reader.offset();
             let symbols = this.list("Symbols", frame::SYMBOLS, |this| this.symbol(address))?;
-            let mut names = HashSet::default();
+            let mut names = HashSet::with_capacity_and_hasher(symbols.len(), Default::default());
             if let Some(again) = symbols.iter().find(|symbol| !names.insert(&symbol.name)) {
                 let found = format!("{:?}", again.name);
                 return Err(Problem::Repeated { what: "symbol name", found }.at(offset));

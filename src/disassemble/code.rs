@@ -66,6 +66,7 @@ pub fn address_comment(instruction: Instruction) -> String {
 }
 
 /// An instruction as a statement. Without a spelling for its operand, that is a number.
+#[inline]
 pub fn statement<'a>(
     instruction: Instruction,
     operand: Option<LiteralKind<'a>>,

@@ -27,6 +27,7 @@ impl Labels {
         }
         let mut spellings = HashMap::default();
         let mut invented = UniqueNames::default();
+        let mut operand_hashes = vec![None; code.program.heap.len()];
         let (mut function, mut targets, mut returns) = (String::new(), 0, 0);
         for (position, &role) in roles.iter().enumerate().filter(|(_, role)| **role != Role::None) {
             let wanted = match (role, entry_points.get(&position)) {
@@ -42,8 +43,16 @@ impl Labels {
                         .take_while(|role| **role != Role::Function)
                         .count();
                     let end = code.end().min(position + 1 + length);
-                    (function, targets, returns) =
-                        (invented.claim(&function_name(code, slots, position..end)), 0, 0);
+                    (function, targets, returns) = (
+                        invented.claim(&function_name(
+                            code,
+                            slots,
+                            position..end,
+                            &mut operand_hashes,
+                        )),
+                        0,
+                        0,
+                    );
                     spellings.insert(position, spell_local_name(&function));
                     continue;
                 }
@@ -66,6 +75,7 @@ impl Labels {
         self.roles[position]
     }
 
+    #[inline]
     pub fn spelling(&self, position: usize) -> Option<&str> {
         (self.roles[position] != Role::None).then(|| self.spellings[&position].as_str())
     }
@@ -77,8 +87,20 @@ impl Labels {
     }
 }
 
+const FNV_START: u32 = 0x811C_9DC5;
+
+/// One step of FNV-1a, which gives the same on every platform.
+fn mix(hash: u32, part: u32) -> u32 {
+    (hash ^ part).wrapping_mul(0x0100_0193)
+}
+
 /// UdonSharp names a method's result after the method. Any other function is named by its content.
-fn function_name(code: &Code, slots: &SlotNames, body: std::ops::Range<usize>) -> String {
+fn function_name(
+    code: &Code,
+    slots: &SlotNames,
+    body: std::ops::Range<usize>,
+    operand_hashes: &mut [Option<u32>],
+) -> String {
     let name_of = |slot| Some(slots.symbol(slot)?.name.as_str());
     let copies =
         body.clone().filter(|&position| code.instructions[position].opcode() == Some(Opcode::Copy));
@@ -90,17 +112,21 @@ fn function_name(code: &Code, slots: &SlotNames, body: std::ops::Range<usize>) -
             result.trim_start_matches('_').trim_start_matches(|c: char| c.is_ascii_digit());
         return stem(after_counter.strip_prefix('_').unwrap_or(result)).to_owned();
     }
-    // FNV-1a, which gives the same on every platform. Counters in names are left out.
-    let mut hash = 0x811C_9DC5_u32;
+    let mut hash = FNV_START;
     for instruction in code.instructions[body]
         .iter()
         .filter(|instruction| instruction.opcode() != Some(Opcode::Nop))
     {
-        let operand = instruction.slot().and_then(|slot| slots.spelling(slot)).unwrap_or_default();
-        let bytes = stem(operand).bytes().filter(|byte| !byte.is_ascii_digit());
-        for byte in bytes.chain(instruction.opcode().map(|opcode| opcode as u8)) {
-            hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-        }
+        let operand = instruction.slot().and_then(|slot| {
+            let operand_hash = operand_hashes.get_mut(slot.index())?;
+            // Counters in names are left out, so that renumbering changes nothing.
+            let bytes = stem(slots.spelling(slot)?).bytes().filter(|byte| !byte.is_ascii_digit());
+            Some(*operand_hash.get_or_insert_with(|| bytes.map(u32::from).fold(FNV_START, mix)))
+        });
+        hash = operand
+            .into_iter()
+            .chain(instruction.opcode().map(|opcode| opcode as u32))
+            .fold(hash, mix);
     }
     let letters = (0..4).map(|place| char::from(b'a' + (hash / 26_u32.pow(place) % 26) as u8));
     "function_".chars().chain(letters).collect()

@@ -28,6 +28,9 @@ use crate::syntax::Printer;
 use crate::syntax::ast::{Block, Marker, Name, StatementKind, Variable};
 use crate::syntax::number::Position;
 
+/// A little above the mean of real programs.
+const USUAL_LINE_LENGTH: usize = 56;
+
 /// Options for [`disassemble`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disassembler {
@@ -103,6 +106,7 @@ pub(crate) fn listing(
         printer: Printer::new("\n"),
         map: SourceMap::default(),
     };
+    lister.printer.reserve(USUAL_LINE_LENGTH * (program.heap.len() + named.code.end()));
     print_class(&mut lister.printer, program);
     lister.asset_block();
     lister.data_block()?;

@@ -107,8 +107,8 @@ impl Input {
             }
             Opened::Text(text, format) => text_input(text.into_owned(), format),
             Opened::Compiled(envelope, format) => {
+                drop(bytes);
                 let (program, is_regular) = program_of(&envelope)?;
-
                 let notes = [
                     (envelope.has_stale_base64, Note::StaleBase64),
                     (!is_regular, Note::IrregularBlob),

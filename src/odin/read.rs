@@ -10,10 +10,16 @@ use crate::limits::Limit;
 use crate::scalar::{Scalar, ScalarKind};
 
 #[derive(Debug, thiserror::Error)]
-#[error("at offset {offset:#x} of the blob: {problem}")]
-pub struct OdinError {
-    pub offset: usize,
-    pub problem: Problem,
+#[error("at offset {:#x} of the blob: {}", .0.0, .0.1)]
+pub struct OdinError(
+    /// Boxed, since every read returns a `Result` with this in it.
+    Box<(usize, Problem)>,
+);
+
+impl OdinError {
+    pub fn problem(&self) -> &Problem {
+        &self.0.1
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,8 +47,9 @@ pub enum Problem {
 }
 
 impl Problem {
+    #[cold]
     pub fn at(self, offset: usize) -> OdinError {
-        OdinError { offset, problem: self }
+        OdinError(Box::new((offset, self)))
     }
 }
 
@@ -58,6 +65,7 @@ impl Text<'_> {
         self.wide
     }
 
+    #[inline]
     pub fn is(self, ascii: &str) -> bool {
         if !self.wide {
             return self.bytes == ascii.as_bytes();
@@ -178,6 +186,7 @@ impl<'a> Reader<'a> {
         matches!(self.rest.first(), Some(&(tag::END_NODE | tag::END_ARRAY)))
     }
 
+    #[inline]
     pub fn entry(&mut self) -> Result<Entry<'a>, OdinError> {
         let offset = self.offset();
         let [found] = self.fixed("an entry")?;
@@ -259,6 +268,7 @@ impl<'a> Reader<'a> {
         Ok(Token::Packed { size, bytes })
     }
 
+    #[inline]
     fn text(&mut self) -> Result<Text<'a>, OdinError> {
         let what = "a string's width, 0 or 1";
         let wide = match self.fixed(what)? {

@@ -24,6 +24,11 @@ impl Printer {
         Self { text: String::new(), line_start: 0, newline, in_block: false, blank_line_due: false }
     }
 
+    /// Makes room for text to come, which saves moving what is there as it grows.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.text.reserve(bytes);
+    }
+
     pub fn size(&self) -> usize {
         self.text.len()
     }

@@ -24,10 +24,14 @@ pub fn starts_name(character: char) -> bool {
         )
 }
 
+fn continues_ascii_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() | matches!(byte, b'_' | b'[' | b']' | b'<' | b'>')
+}
+
 #[inline]
 pub fn continues_name(character: char) -> bool {
     if character.is_ascii() {
-        return matches!(character, 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '[' | ']' | '<' | '>');
+        return continues_ascii_name(character as u8);
     }
     starts_name(character)
         || (character.len_utf16() == 1
@@ -37,7 +41,8 @@ pub fn continues_name(character: char) -> bool {
 /// Whether `text` can be written as a name without backticks, as the SDK needs.
 pub fn is_plain_name(text: &str) -> bool {
     text.starts_with(starts_name)
-        && text.chars().all(continues_name)
+        && (text.bytes().fold(true, |all, byte| all & continues_ascii_name(byte))
+            || text.chars().all(continues_name))
         && !matches!(text, "true" | "false" | "this" | "null")
         && Opcode::from_mnemonic(text).is_none()
 }
