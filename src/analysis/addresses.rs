@@ -181,6 +181,7 @@ impl Tracer<'_> {
 
     /// The writes whose value `slot` can hold at `position`. `None` if it may hold any.
     fn reaching_writes(&self, slot: HeapIndex, position: usize) -> Option<Vec<usize>> {
+        let writes = self.writes.to(slot);
         let (mut reaching, mut open, mut seen) = (Vec::new(), vec![position], HashSet::default());
         while let Some(position) = open.pop() {
             for before in self.predecessors.all(self.code, position)? {
@@ -188,7 +189,10 @@ impl Tracer<'_> {
                     return None;
                 }
                 if seen.insert(before) {
-                    let write = self.writes.at(slot, before).first();
+                    let write = writes
+                        .binary_search_by_key(&before, |write| write.position)
+                        .ok()
+                        .map(|at| writes[at]);
                     reaching.extend(write.map(|_| before));
                     open.extend(write.is_none_or(|write| !write.replaces).then_some(before));
                 }

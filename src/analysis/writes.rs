@@ -42,10 +42,15 @@ impl Writes {
         let mut writes = Self::default();
         let mut walker = Walker::new(code, &signatures);
         // Only slots that can hold an address, or an array of them, are of interest.
-        let holds_words = |slot: HeapIndex| {
-            let ty = code.program.slot(slot).map_or("", |slot| &slot.ty);
-            ty.starts_with("System.UInt32") || ty.starts_with("System.Object")
-        };
+        let types = code.program.heap.iter().map(|slot| match slot.ty.strip_prefix("System.") {
+            Some(name) => {
+                (name.starts_with("UInt32") || name.starts_with("Object"), &*slot.ty == UINT32)
+            }
+            None => (false, false),
+        });
+        let types: Vec<_> = types.collect();
+        let holds_words = |slot: HeapIndex| types.get(slot.index()).is_some_and(|facts| facts.0);
+        let is_word = |slot: HeapIndex| types.get(slot.index()).is_some_and(|facts| facts.1);
         for (position, instruction) in code.instructions.iter().enumerate() {
             let write = match (instruction.opcode(), instruction.slot()) {
                 (Some(Opcode::Copy), _) => copy_at(code, position),
@@ -54,9 +59,7 @@ impl Writes {
                 {
                     signatures.get(&slot).and_then(|signature| call_at(code, position, signature))
                 }
-                (Some(Opcode::Push), Some(slot))
-                    if code.program.slot(slot).is_some_and(|slot| &*slot.ty == UINT32) =>
-                {
+                (Some(Opcode::Push), Some(slot)) if is_word(slot) => {
                     match walker.fate(position) {
                         Fate::Copied(position, target) => writes.all.push(Write {
                             position,

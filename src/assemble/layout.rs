@@ -39,16 +39,17 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn of(structure: &'a Structure<'a>, findings: &mut Findings) -> Self {
+        let statements = structure.runs.iter().map(|(_, run)| run.len()).sum();
         let mut layout = Self {
             code: Vec::new(),
-            instruction_spans: Vec::new(),
+            instruction_spans: Vec::with_capacity(statements),
             slots: Vec::new(),
             variables: Names::new(Kind::Variable),
             labels: Names::new(Kind::Label),
             entry_points: Vec::new(),
             directives: Vec::new(),
             strings: HashMap::default(),
-            operands: Vec::new(),
+            operands: Vec::with_capacity(statements),
             string_operands: HashMap::default(),
         };
         let mut macros = Macros::new(&structure.macros, findings);

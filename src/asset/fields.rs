@@ -155,9 +155,12 @@ impl Fields<'_> {
 }
 
 fn decode_base64(text: &str) -> Result<Vec<u8>, base64::DecodeError> {
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
     let engine = base64::engine::Simd::standard(base64::engine::general_purpose::PAD);
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    #[cfg(not(any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_feature = "neon")
+    )))]
     let engine = BASE64;
     engine.decode(text).or_else(|_| engine.decode(text.split_whitespace().collect::<String>()))
 }

@@ -14,6 +14,7 @@ use super::{AssetError, Envelope, decode_hex, yaml_guard};
 use crate::program::Container;
 
 const ASSEMBLY: &str = "udonAssembly";
+const LONG_FIELDS: [&str; 3] = [COMPRESSED, BASE64_STRING, SIGNATURE];
 
 pub enum Content {
     Program(Box<Envelope>),
@@ -56,12 +57,10 @@ pub fn read_yaml(text: &str) -> Result<Content, AssetError> {
     if !text.contains('\n') && text.contains('\r') {
         return read_yaml(&text.replace('\r', "\n"));
     }
-    if !is_program_asset(text.as_bytes()) {
+    let [compressed, base64, signature] = long_scalars(text)?;
+    if compressed.is_none() && base64.is_none() {
         return read_other(text);
     }
-    let lifted = [COMPRESSED, BASE64_STRING, SIGNATURE].map(|field| scalar_of(text, field));
-    let [compressed, base64, signature] = lifted;
-    let (compressed, base64, signature) = (compressed?, base64?, signature?);
     let mut holes: Vec<_> =
         [&compressed, &base64, &signature].into_iter().flatten().cloned().collect();
     holes.sort_by_key(|hole| hole.start);
@@ -122,33 +121,45 @@ fn read_other(text: &str) -> Result<Content, AssetError> {
 
 /// The offset after the colon of each line that starts with `field:`.
 fn keys<'a>(text: &'a [u8], field: &'a str) -> impl Iterator<Item = usize> + 'a {
-    memmem::find_iter(text, field).filter_map(move |at| {
-        let starts_line =
-            text[..at].iter().rfind(|&&byte| byte != b' ').is_none_or(|&byte| byte == b'\n');
-        (starts_line && text.get(at + field.len()) == Some(&b':')).then_some(at + field.len() + 1)
-    })
+    memmem::find_iter(text, field).filter_map(move |at| value_start(text, at, field))
 }
 
-/// Where a hex or base64 value stands. It may be wrapped, and holds no `:` or `#`.
-fn scalar_of(text: &str, field: &'static str) -> Result<Option<Range<usize>>, AssetError> {
-    let bytes = text.as_bytes();
-    let mut found = keys(bytes, field);
-    let Some(start) = found.next() else { return Ok(None) };
-    if let Some(again) = found.next() {
-        return Err(AssetError::Repeated {
-            field,
-            line: 1 + memchr_iter(b'\n', &bytes[..again]).count(),
-        });
+fn value_start(text: &[u8], at: usize, field: &str) -> Option<usize> {
+    let is_key = text[at..].strip_prefix(field.as_bytes())?.starts_with(b":");
+    let starts_line =
+        || text[..at].iter().rfind(|&&byte| byte != b' ').is_none_or(|&byte| byte == b'\n');
+    (is_key && starts_line()).then_some(at + field.len() + 1)
+}
+
+/// Where the value of each of [`LONG_FIELDS`] stands, found in one pass over the text.
+fn long_scalars(text: &str) -> Result<[Option<Range<usize>>; 3], AssetError> {
+    let (bytes, finder) = (text.as_bytes(), memmem::Finder::new("serialized"));
+    let (mut scalars, mut done) = ([None, None, None], 0);
+    while let Some(at) = finder.find(&bytes[done..]).map(|at| done + at) {
+        done = at + 1;
+        for (field, scalar) in LONG_FIELDS.into_iter().zip(&mut scalars) {
+            let Some(start) = value_start(bytes, at, field) else { continue };
+            done = start + scalar_length(&bytes[start..]);
+            if scalar.replace(start..done).is_some() {
+                return Err(AssetError::Repeated {
+                    field,
+                    line: 1 + memchr_iter(b'\n', &bytes[..at]).count(),
+                });
+            }
+        }
     }
-    let rest = &bytes[start..];
-    let length = match memchr::memchr3(b':', b'#', b'.', rest) {
+    Ok(scalars)
+}
+
+/// Hex and base64 may be wrapped, but hold none of the characters of a key, a comment or a marker.
+fn scalar_length(rest: &[u8]) -> usize {
+    match memchr::memchr3(b':', b'#', b'.', rest) {
         Some(at) if rest[at] == b'#' => at,
         Some(at) => {
             memrchr(b'\n', &rest[..at]).or_else(|| memchr(b'\n', rest)).unwrap_or(rest.len())
         }
         None => rest.len(),
-    };
-    Ok(Some(start..start + length))
+    }
 }
 
 /// Parses the document around the `holes`, without them. Line numbers stay what they were.

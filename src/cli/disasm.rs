@@ -39,7 +39,12 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         let input = source.read()?;
         let notes = input.notes().to_vec();
         let listing = context.listing(&source.path, input)?;
-        Ok((disassembler.run(listing.program()).map_err(Failure::input(&source.path))?, notes))
+        let text = disassembler.run(listing.program()).map_err(Failure::input(&source.path))?;
+        if sources.is_single {
+            // The process is about to end, which frees it far quicker.
+            std::mem::forget(listing);
+        }
+        Ok((text, notes))
     };
     Ok(batch::run(&sources, &context.console, work, |source, (text, notes)| {
         notes.iter().for_each(|note| context.console.note(&source.path, note));

@@ -13,13 +13,19 @@ type Result = std::result::Result<(), Limit>;
 pub fn encode(program: &Program) -> std::result::Result<Vec<u8>, Limit> {
     let mut encoder = Encoder {
         program,
-        writer: Writer::new(program.container.narrow_strings),
+        writer: Writer::new(program.container.narrow_strings, expected_size(program)),
         object_nodes: vec![None; program.objects.len()],
         type_nodes: HashMap::default(),
         entries: 0,
     };
     encoder.program()?;
     Ok(encoder.writer.finish())
+}
+
+/// A little above what real programs take, so that the blob is never moved as it grows.
+fn expected_size(program: &Program) -> usize {
+    let rows = program.heap.len() + program.entry_points.symbols.len();
+    (program.code.len() + 512 * rows + 8192).min(Limit::INFLATED_SIZE.maximum() / 16)
 }
 
 struct Encoder<'a> {

@@ -5,6 +5,7 @@ use crate::analysis::Role;
 use crate::limits::Limit;
 use crate::program::{Address, Instruction, Operation};
 use crate::syntax::ast::{Block, Directive, Literal, LiteralKind, Marker, Name, StatementKind};
+use crate::syntax::spelling::read_name;
 
 impl<'p> Lister<'p> {
     pub(super) fn code_block(&mut self, with_addresses: bool) -> Result<(), Limit> {
@@ -12,7 +13,6 @@ impl<'p> Lister<'p> {
         self.printer.marker(Marker::Start(Block::Code));
         let start = self.printer.size();
         let mut exports = self.entry_point_rows().into_iter().peekable();
-        self.map.instructions.reserve(code.end());
         for position in 0..=code.end() {
             if let Some(label) = labels.spelling(position) {
                 if labels.role(position) == Role::Function && self.printer.size() > start {
@@ -22,8 +22,8 @@ impl<'p> Lister<'p> {
                     self.printer.directive(Directive::Export, [Literal::name(name)]);
                 }
                 let span = self.printer.statement(&StatementKind::Label(Name::spelt(label)));
-                if !label.starts_with('@') {
-                    self.map.entry_points.insert(label.to_owned(), span);
+                if self.maps_code && !label.starts_with('@') {
+                    self.map.entry_points.insert(read_name(label).0.into_owned(), span);
                 }
             }
             let Some(&instruction) = code.instructions.get(position) else { break };
@@ -33,7 +33,7 @@ impl<'p> Lister<'p> {
                 _ => None,
             };
             let span = self.printer.statement(&statement(instruction, operand));
-            self.map.instructions.push((instruction.address, span));
+            self.map.instructions.extend(self.maps_code.then_some((instruction.address, span)));
             if instruction.slot().is_some_and(|slot| slot.index() == self.map.slots.len()) {
                 self.map.slots.push(span);
             }

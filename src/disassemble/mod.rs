@@ -59,7 +59,7 @@ impl Disassembler {
         if self.sdk {
             sdk::listing(program, self.addresses)
         } else {
-            Ok(listing(program, self.addresses)?.0)
+            Ok(list(program, self.addresses, false)?.0)
         }
     }
 }
@@ -98,6 +98,14 @@ pub(crate) fn listing(
     program: &Program,
     with_addresses: bool,
 ) -> Result<(String, SourceMap), Limit> {
+    list(program, with_addresses, true)
+}
+
+fn list(
+    program: &Program,
+    with_addresses: bool,
+    maps_code: bool,
+) -> Result<(String, SourceMap), Limit> {
     let named = Named::of(program);
     let mut lister = Lister {
         program,
@@ -105,6 +113,7 @@ pub(crate) fn listing(
         speller: Speller::new(program),
         printer: Printer::new("\n"),
         map: SourceMap::default(),
+        maps_code,
     };
     lister.printer.reserve(USUAL_LINE_LENGTH * (program.heap.len() + named.code.end()));
     print_class(&mut lister.printer, program);
@@ -127,6 +136,8 @@ struct Lister<'p> {
     speller: Speller<'p>,
     printer: Printer,
     map: SourceMap,
+    /// The map's largest part is left out where only the text is wanted.
+    maps_code: bool,
 }
 
 impl Lister<'_> {

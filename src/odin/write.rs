@@ -14,8 +14,13 @@ pub struct Writer {
 
 impl Writer {
     /// With `narrow_strings`, a string that fits Latin-1 takes one byte a character.
-    pub fn new(narrow_strings: bool) -> Self {
-        Self { bytes: Vec::new(), narrow_strings, type_ids: HashMap::default(), nodes: 0 }
+    pub fn new(narrow_strings: bool, expected_size: usize) -> Self {
+        Self {
+            bytes: Vec::with_capacity(expected_size),
+            narrow_strings,
+            type_ids: HashMap::default(),
+            nodes: 0,
+        }
     }
 
     pub fn size(&self) -> usize {
