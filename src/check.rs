@@ -4,12 +4,9 @@ use crate::assemble::{Assembly, Options, assemble_with};
 use crate::catalog::Api;
 use crate::diagnostic::{Findings, Report};
 use crate::error::Error;
-use crate::file::{Content, Format, Input, save};
+use crate::file::{Content, Input};
 use crate::program::Program;
 use crate::{disassemble, lint};
-
-/// From this many bytes of code on, checking takes far longer than starting a thread.
-const WORTH_A_THREAD: usize = 16 << 10;
 
 /// Assembles and checks programs.
 ///
@@ -57,35 +54,6 @@ impl<'a> Checker<'a> {
             program: (!findings.has_errors()).then_some(program),
             report: Report::new(source, findings),
         }
-    }
-
-    /// Assembles, checks and saves text, which is quicker than one after the other. The asset is
-    /// called `name` unless the text names it. There is no file if the text has errors.
-    pub fn build(
-        self,
-        source: &str,
-        name: &str,
-        format: Format,
-    ) -> Result<(Checked, Option<Vec<u8>>), Error> {
-        let Assembly { mut program, map, mut findings, is_whole } =
-            assemble_with(source, self.options);
-        program.container.name.get_or_insert_with(|| name.to_owned());
-        let is_valid = !findings.has_errors();
-        let mut check = || lint::check(&program, &map, self.options.api, is_whole, &mut findings);
-        let mut is_checked = false;
-        let file = std::thread::scope(|scope| {
-            if program.code.len() > WORTH_A_THREAD {
-                is_checked = std::thread::Builder::new().spawn_scoped(scope, &mut check).is_ok();
-            }
-            is_valid.then(|| save(&program, format)).transpose()
-        })?;
-        if !is_checked {
-            check();
-        }
-        Ok((
-            Checked { program: is_valid.then_some(program), report: Report::new(source, findings) },
-            file,
-        ))
     }
 
     /// Checks a file of any kind. Findings in a compiled program point into its disassembly.

@@ -203,7 +203,7 @@ impl Bench {
         yardstick: &Job,
         bound: f64,
     ) -> Result<()> {
-        let [ours, theirs] = measure::median_times([job, yardstick], self.folder.path())?;
+        let [ours, theirs] = measure::best_times([job, yardstick], self.folder.path())?;
         self.row(
             name,
             against,

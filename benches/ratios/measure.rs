@@ -10,8 +10,8 @@ use wait4::Wait4;
 use crate::Result;
 
 /// A pair is run in turns for this long, and at least [`FEWEST_RUNS`] times.
-const TIME_PER_PAIR: Duration = Duration::from_secs(3);
-const FEWEST_RUNS: usize = 5;
+const TIME_PER_PAIR: Duration = Duration::from_secs(5);
+const FEWEST_RUNS: usize = 10;
 
 /// Asks a new copy of the benchmark to run a job and print its peak memory. A child's peak starts
 /// at its parent's size, and this process has grown large by then.
@@ -74,19 +74,18 @@ pub fn serve(arguments: &[String]) -> Option<Result<()>> {
     Some(used.and_then(|used| job.check(used.status).map(|()| println!("{}", used.rusage.maxrss))))
 }
 
-/// In seconds. The two take turns, so that a busy machine slows both alike.
-pub fn median_times(jobs: [&Job; 2], folder: &Path) -> Result<[f64; 2]> {
-    let (began, mut times) = (Instant::now(), [Vec::new(), Vec::new()]);
-    while began.elapsed() < TIME_PER_PAIR || times[0].len() < FEWEST_RUNS {
-        for (job, times) in jobs.iter().zip(&mut times) {
+/// The best time of each, in seconds. Whatever else the machine does only ever adds time, and the
+/// two take turns so that both get its quiet moments.
+pub fn best_times(jobs: [&Job; 2], folder: &Path) -> Result<[f64; 2]> {
+    let (began, mut best, mut runs) = (Instant::now(), [Duration::MAX; 2], 0);
+    while began.elapsed() < TIME_PER_PAIR || runs < FEWEST_RUNS {
+        for (job, best) in jobs.iter().zip(&mut best) {
             let mut command = job.command();
             let start = Instant::now();
             job.check(command.current_dir(folder).status()?)?;
-            times.push(start.elapsed());
+            *best = start.elapsed().min(*best);
         }
+        runs += 1;
     }
-    Ok(times.map(|mut times| {
-        times.sort();
-        times[times.len() / 2].as_secs_f64()
-    }))
+    Ok(best.map(|time| time.as_secs_f64()))
 }

@@ -97,13 +97,19 @@ fn likely_addresses<'a>(
     code: &'a Code,
     writes: &'a Writes,
 ) -> impl Iterator<Item = HeapIndex> + 'a {
+    let holds_words =
+        |slot| code.program.slot(slot).is_some_and(|slot| slot.ty.starts_with("System.UInt32"));
     let is_telling = |name: &str| {
         name.starts_with("__gintnl_SystemUInt32")
             || name.ends_with("exitJumpLoc_UInt32")
             || name.contains("jump_return")
     };
-    let named =
-        code.program.variables.symbols.iter().filter(move |symbol| is_telling(&symbol.name));
+    let named = code
+        .program
+        .variables
+        .symbols
+        .iter()
+        .filter(move |symbol| holds_words(symbol.address) && is_telling(&symbol.name));
     let returns_from_call = |&&(push, slot): &&(usize, HeapIndex)| {
         let position =
             code.program.slot(slot).and_then(|slot| code.position(Address(slot.value.as_u32()?)));
@@ -273,37 +279,40 @@ impl Tracer<'_> {
 
 /// The control flow graph, backwards.
 struct Predecessors {
-    jumps_to: HashMap<usize, Vec<usize>>,
+    /// The target and the position of each direct jump, sorted.
+    jumps: Vec<(usize, usize)>,
     /// The positions that some number in the heap equals, which an indirect jump might reach.
-    in_heap: HashSet<usize>,
+    in_heap: Vec<bool>,
 }
 
 impl Predecessors {
     fn of(code: &Code) -> Self {
-        let mut jumps_to: HashMap<_, Vec<_>> = HashMap::default();
-        for (position, target) in
-            (0..code.end()).filter_map(|position| Some((position, code.target(position)?)))
-        {
-            jumps_to.entry(target).or_default().push(position);
-        }
+        let mut jumps: Vec<_> = (0..code.end())
+            .filter_map(|position| Some((code.target(position)?, position)))
+            .collect();
+        jumps.sort_unstable();
         let mut tables = HashSet::default();
         let words = code.program.slots().flat_map(|(index, slot)| {
             let table = code.program.words_at(index).filter(|_| tables.insert(&slot.value));
             table.into_iter().flatten().chain(slot.value.as_u32())
         });
-        let in_heap = words.filter_map(|word| code.position(Address(word))).collect();
-        Self { jumps_to, in_heap }
+        let mut in_heap = vec![false; code.end() + 1];
+        words
+            .filter_map(|word| code.position(Address(word)))
+            .for_each(|position| in_heap[position] = true);
+        Self { jumps, in_heap }
     }
 
     /// `None` where control may also come from elsewhere.
     fn all(&self, code: &Code, position: usize) -> Option<impl Iterator<Item = usize>> {
-        let jumps = self.jumps_to.get(&position).map_or(&[][..], Vec::as_slice);
+        let jumps = &self.jumps[self.jumps.partition_point(|(target, _)| *target < position)..];
+        let jumps = &jumps[..jumps.partition_point(|(target, _)| *target == position)];
         let previous = position
             .checked_sub(1)
             .filter(|&previous| !code.instructions[previous].is_terminator());
         let is_open = code.is_entry_point(position)
-            || self.in_heap.contains(&position)
+            || self.in_heap[position]
             || (jumps.is_empty() && previous.is_none());
-        (!is_open).then(|| jumps.iter().copied().chain(previous))
+        (!is_open).then(|| jumps.iter().map(|(_, from)| *from).chain(previous))
     }
 }

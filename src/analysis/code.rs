@@ -17,7 +17,8 @@ pub struct Code<'p> {
 
 impl<'p> Code<'p> {
     pub fn of(program: &'p Program) -> Self {
-        let instructions: Vec<_> = program.instructions().collect();
+        let mut instructions = Vec::with_capacity(program.code.len() / 4);
+        instructions.extend(program.instructions());
         let mut positions = vec![None; program.code.len().div_ceil(4)];
         let mut extern_names = HashMap::default();
         for (position, instruction) in (0..).zip(&instructions) {

@@ -33,8 +33,8 @@ pub struct Layout<'a> {
     strings: HashMap<Vec<u16>, HeapIndex>,
     /// Each instruction's operand, and where in the code it goes.
     operands: Vec<(u32, Opcode, Operand<'a>)>,
-    /// The slot of each string operand, by where in the text it starts.
-    string_operands: HashMap<u32, HeapIndex>,
+    /// The slot of each spelling of a string operand.
+    string_operands: HashMap<&'a str, HeapIndex>,
 }
 
 impl<'a> Layout<'a> {
@@ -54,6 +54,10 @@ impl<'a> Layout<'a> {
         };
         let mut macros = Macros::new(&structure.macros, findings);
         for (block, run) in &structure.runs {
+            if *block == Block::Data {
+                layout.variables.reserve(run.len());
+                layout.slots.reserve(run.len());
+            }
             layout.add_all(*block, run, &Frame::default(), &mut macros, findings);
         }
         layout
@@ -175,7 +179,7 @@ impl<'a> Layout<'a> {
         findings: &mut Findings,
     ) -> Resolved<()> {
         let LiteralKind::String(spelling) = &operand.kind else { return Ok(()) };
-        if self.string_operands.contains_key(&operand.span.start) {
+        if self.string_operands.contains_key(&**spelling) {
             return Ok(());
         }
         let units = string(spelling, operand.span, findings);
@@ -188,7 +192,7 @@ impl<'a> Layout<'a> {
                 index
             }
         };
-        self.string_operands.insert(operand.span.start, index);
+        self.string_operands.insert(spelling, index);
         Ok(())
     }
 
@@ -204,11 +208,8 @@ impl<'a> Layout<'a> {
     fn operand(&self, opcode: Opcode, (operand, scope): Operand) -> Resolved<u32> {
         let name = match &operand.kind {
             LiteralKind::Name(name) => name,
-            LiteralKind::String(_) => {
-                return Ok(self
-                    .string_operands
-                    .get(&operand.span.start)
-                    .map_or(0, |index| index.0));
+            LiteralKind::String(spelling) => {
+                return Ok(self.string_operands.get(&**spelling).map_or(0, |index| index.0));
             }
             _ => return integer(operand),
         };

@@ -44,6 +44,10 @@ impl<'a, T: Copy> Names<'a, T> {
         Self { kind, defined: HashMap::default(), suggester: Suggester::default() }
     }
 
+    pub fn reserve(&mut self, names: usize) {
+        self.defined.reserve(names);
+    }
+
     pub fn define(&mut self, name: &'a Name, scope: Scope, value: T) -> Resolved<()> {
         let (text, local) = read_name(&name.spelling);
         if !local {

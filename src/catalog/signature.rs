@@ -13,15 +13,21 @@ pub struct Signature<'a> {
 impl<'a> Signature<'a> {
     /// `None` if `text` can't be the name of any extern.
     pub fn parse(text: &'a str) -> Option<Self> {
-        let (owner, rest) = text.split_once(".__")?;
-        let is_word =
-            |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let (rest, last) = rest.rsplit_once("__")?;
-        let (method, parameters, result) = match rest.split_once("__") {
-            Some((method, parameters)) => (method, parameters, last),
-            None if rest.starts_with("set_") => (rest, last, "SystemVoid"),
-            None => (rest, "", last),
+        let (owner, rest) = text.split_once('.')?;
+        let rest = rest.strip_prefix("__")?;
+        let is_word = |part: &str| {
+            !part.is_empty()
+                && part
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii())
         };
+        let (rest, last) = split_around(rest, gaps(rest).next_back()?);
+        let (method, parameters, result) =
+            match gaps(rest).next().map(|gap| split_around(rest, gap)) {
+                Some((method, parameters)) => (method, parameters, last),
+                None if rest.starts_with("set_") => (rest, last, "SystemVoid"),
+                None => (rest, "", last),
+            };
         let well_formed = [owner, method, result].into_iter().all(is_word)
             && (parameters.is_empty() || is_word(parameters));
         well_formed.then(|| Self {
@@ -46,9 +52,21 @@ impl<'a> Signature<'a> {
     pub fn is_generic(&self) -> bool {
         let mut types = self.parameters.iter().copied().chain(self.result);
         types.any(|ty| {
-            matches!(ty.trim_end_matches("Ref"), "T" | "TArray" | "ListT" | "IEnumerableT")
+            matches!(
+                ty.strip_suffix("Ref").unwrap_or(ty),
+                "T" | "TArray" | "ListT" | "IEnumerableT"
+            )
         })
     }
+}
+
+/// Where `text` has two underscores in a row.
+fn gaps(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    text.as_bytes().windows(2).enumerate().filter(|(_, pair)| pair == b"__").map(|(at, _)| at)
+}
+
+fn split_around(text: &str, gap: usize) -> (&str, &str) {
+    (&text[..gap], &text[gap + 2..])
 }
 
 /// An underscore separates parameters, except after the prefix in `TMP_Text` and `VRC_Pickup`.

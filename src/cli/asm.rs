@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
-use udonasm::{Checked, Checker, Format, Input, Program, Report};
+use udonasm::{Checker, Format, Program, Report};
 
 use super::check::Policy;
 use super::context::Context;
@@ -38,12 +38,9 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     let sources = Sources::find(&arguments.paths, inputs::TEXT);
     let checker = Checker::new().api(context.api()?);
     let console = &context.console;
-    let policy = &arguments.policy;
+    let compile = |source: &Source| compile(source, checker, &arguments.policy);
     if let Some(project) = &arguments.unity_project {
         let mut project = unity::Project::new(project);
-        let compile = |source: &Source| {
-            accept(source, checker.text(text_of(source, &source.read()?)?), policy)
-        };
         return Ok(batch::run(&sources, console, compile, |source, (program, report)| {
             console.findings(&source.path, &report);
             project.install(source, program, console)
@@ -53,14 +50,17 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     let format = output_format(arguments, &outputs.destination)?;
     let usual = outputs.destination.clone();
     let work = |source: &Source| {
-        let (input, name) = (source.read()?, name_for(&usual.path_for(source, format), source));
-        let (checked, file) = checker
-            .build(text_of(source, &input)?, &name, format)
-            .map_err(Failure::input(&source.path))?;
-        let (program, report) = accept(source, checked, policy)?;
+        let (mut program, report) = compile(source)?;
+        if program.name().is_none() {
+            program.set_name(name_for(&usual.path_for(source, format), source));
+        }
         let loses_fields = matches!(format, Format::Odin | Format::Hex)
             && (program.has_network_entry_points() || program.has_unity_objects());
-        Ok((file.unwrap_or_default(), report, loses_fields))
+        Ok((
+            udonasm::save(&program, format).map_err(Failure::input(&source.path))?,
+            report,
+            loses_fields,
+        ))
     };
     Ok(batch::run(&sources, console, work, |source, (bytes, report, loses_fields)| {
         console.findings(&source.path, &report);
@@ -75,17 +75,16 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     }))
 }
 
-fn text_of<'a>(source: &Source, input: &'a Input) -> Result<&'a str, Failure> {
-    input.text().ok_or_else(|| {
-        Failure::refused(&source.path, "this is already compiled; `udonasm disasm` gives its text")
-    })
-}
-
-fn accept(
+fn compile(
     source: &Source,
-    mut checked: Checked,
+    checker: Checker,
     policy: &Policy,
 ) -> Result<(Program, Report), Failure> {
+    let input = source.read()?;
+    let text = input.text().ok_or_else(|| {
+        Failure::refused(&source.path, "this is already compiled; `udonasm disasm` gives its text")
+    })?;
+    let mut checked = checker.text(text);
     let passes = policy.apply(&mut checked.report);
     match checked.program.filter(|_| passes) {
         Some(program) => Ok((program, checked.report)),

@@ -1,5 +1,7 @@
 //! Program to blob, entry for entry as Unity writes it.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
 use super::frame;
@@ -16,6 +18,7 @@ pub fn encode(program: &Program) -> std::result::Result<Vec<u8>, Limit> {
         writer: Writer::new(program.container.narrow_strings, expected_size(program)),
         object_nodes: vec![None; program.objects.len()],
         type_nodes: HashMap::default(),
+        box_types: HashMap::default(),
         entries: 0,
     };
     encoder.program()?;
@@ -34,6 +37,7 @@ struct Encoder<'a> {
     /// The node id of each object that is already written.
     object_nodes: Vec<Option<i32>>,
     type_nodes: HashMap<&'a str, i32>,
+    box_types: HashMap<&'a str, String>,
     /// Counted as the decoder does, so that no blob is written that can't be read.
     entries: usize,
 }
@@ -70,9 +74,15 @@ impl<'a> Encoder<'a> {
     fn slot(&mut self, index: HeapIndex, slot: &'a Slot) -> Result {
         self.writer.begin_struct(None, Some(frame::HEAP_ROW));
         self.writer.scalar(Some("Item1"), Scalar::u32(index.0));
-        let box_type = [frame::BOX_PREFIX, &slot.ty, frame::BOX_SUFFIX].concat();
-        Limit::NAME_LENGTH.check(box_type.chars().map(char::len_utf16).sum())?;
-        self.writer.begin_object(Some("Item2"), Some(&box_type));
+        let box_type = match self.box_types.entry(&slot.ty) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let box_type = [frame::BOX_PREFIX, &slot.ty, frame::BOX_SUFFIX].concat();
+                Limit::NAME_LENGTH.check(box_type.encode_utf16().count())?;
+                new.insert(box_type)
+            }
+        };
+        self.writer.begin_object(Some("Item2"), Some(box_type));
         self.value(Some("Value"), &slot.value, 0)?;
         self.writer.end_node();
         self.type_value(Some("Item3"), &slot.ty);

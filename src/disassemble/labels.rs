@@ -25,8 +25,9 @@ impl Labels {
                 *name = (*name).min(&symbol.name);
             }
         }
-        let mut spellings = HashMap::default();
-        let mut invented = UniqueNames::default();
+        let count = roles.iter().filter(|role| **role != Role::None).count();
+        let mut spellings = HashMap::with_capacity_and_hasher(count, Default::default());
+        let mut invented = UniqueNames::with_capacity(count);
         let mut operand_hashes = vec![None; code.program.heap.len()];
         let (mut function, mut targets, mut returns) = (String::new(), 0, 0);
         for (position, &role) in roles.iter().enumerate().filter(|(_, role)| **role != Role::None) {

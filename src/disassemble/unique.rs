@@ -15,6 +15,10 @@ pub struct UniqueNames {
 }
 
 impl UniqueNames {
+    pub fn with_capacity(names: usize) -> Self {
+        Self { taken: HashMap::with_capacity_and_hasher(names, Default::default()) }
+    }
+
     /// `wanted`, or the first of `wanted_no2`, `wanted_no3`… that is free and that `is_usable`.
     pub fn claim_if(&mut self, wanted: &str, is_usable: impl Fn(&str) -> bool) -> String {
         let mut name = wanted.to_owned();

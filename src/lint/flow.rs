@@ -58,7 +58,8 @@ struct Frame {
     returns_to: Option<Address>,
     depth: usize,
     paths: Vec<Path>,
-    arrivals: HashMap<usize, Vec<(i64, i64)>>,
+    /// The bounds of the depth with which each position was entered.
+    arrivals: HashMap<usize, [Option<(i64, i64)>; MOST_ARRIVALS]>,
     /// The bounds of the depth over all the paths that return.
     returned: Option<(i64, i64)>,
     /// A path ended at a jump that couldn't be followed.
@@ -103,6 +104,7 @@ impl Flow<'_> {
     }
 
     /// `None` ends the path.
+    #[inline]
     fn step(&mut self, path: &mut Path, frame: &mut Frame) -> Option<()> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         let position = path.position;
@@ -377,8 +379,11 @@ impl Frame {
     fn arrive(&mut self, path: &Path) -> Option<()> {
         let depths = self.arrivals.entry(path.position).or_default();
         // A tighter range finds all that a wider one does.
-        let is_known = depths.iter().any(|&(least, most)| path.least <= least && most <= path.most);
-        (!is_known && depths.len() < MOST_ARRIVALS).then(|| depths.push((path.least, path.most)))
+        let is_known =
+            depths.iter().flatten().any(|&(least, most)| path.least <= least && most <= path.most);
+        let free = depths.iter_mut().find(|depth| depth.is_none() && !is_known)?;
+        *free = Some((path.least, path.most));
+        Some(())
     }
 }
 

@@ -38,16 +38,12 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
                     .help("jump to a label"),
                 )
             }
+            (Some(Opcode::JumpIfFalse), ..) => {
+                code.pushed_before(position).next().and_then(|slot| branch(subject, position, slot))
+            }
             _ => None,
         };
-        let condition = code
-            .pushed_before(position)
-            .next()
-            .filter(|_| instruction.opcode() == Some(Opcode::JumpIfFalse));
-        finding
-            .into_iter()
-            .chain(condition.and_then(|slot| branch(subject, position, slot)))
-            .for_each(|finding| findings.add(finding));
+        finding.into_iter().for_each(|finding| findings.add(finding));
     }
 }
 

@@ -43,8 +43,7 @@ impl<'a> SlotTypes<'a> {
         };
         for (position, instruction) in code.instructions.iter().enumerate() {
             let mut pushed = code.pushed_before(position);
-            match (instruction.opcode(), instruction.slot().and_then(|slot| signatures.get(&slot)))
-            {
+            match (instruction.opcode(), instruction.slot()) {
                 (Some(Opcode::Copy), _) => {
                     let (target, source) = (pushed.next(), pushed.next());
                     // What is popped into a variable is taken to be of its type.
@@ -52,7 +51,8 @@ impl<'a> SlotTypes<'a> {
                         types.write(target, Written::LikeSlot(source.unwrap_or(target)))
                     });
                 }
-                (Some(Opcode::Extern), Some(signature)) => {
+                (Some(Opcode::Extern), Some(slot)) => {
+                    let Some(signature) = signatures.get(&slot) else { continue };
                     for (slot, ty) in code.outputs(position, signature) {
                         types.write(
                             slot,
@@ -75,6 +75,10 @@ impl<'a> SlotTypes<'a> {
     fn write(&mut self, slot: HeapIndex, written: Written<'a>) {
         let Some(is_written) = self.written.get_mut(slot.index()) else { return };
         *is_written = true;
+        if matches!(written, Written::LikeSlot(source) if self.declared.get(source.index()) == self.declared.get(slot.index()))
+        {
+            return;
+        }
         let name = self.name(written);
         if name != self.declared(slot) {
             let is_another =

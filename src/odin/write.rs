@@ -133,7 +133,9 @@ impl Writer {
         if self.narrow_strings || !text.is_ascii() {
             return self.units(&text.encode_utf16().collect::<Vec<_>>());
         }
-        self.wide(text.bytes().map(u16::from));
+        self.bytes.push(1);
+        self.i32(text.len() as i32);
+        self.bytes.extend(text.bytes().flat_map(|byte| [byte, 0]));
     }
 
     fn units(&mut self, units: &[u16]) {
@@ -142,17 +144,9 @@ impl Writer {
             self.i32(units.len() as i32);
             self.bytes.extend(units.iter().map(|&unit| unit as u8));
         } else {
-            self.wide(units.iter().copied());
-        }
-    }
-
-    fn wide(&mut self, units: impl ExactSizeIterator<Item = u16>) {
-        self.bytes.push(1);
-        self.i32(units.len() as i32);
-        let start = self.bytes.len();
-        self.bytes.resize(start + 2 * units.len(), 0);
-        for (place, unit) in self.bytes[start..].as_chunks_mut().0.iter_mut().zip(units) {
-            *place = unit.to_le_bytes();
+            self.bytes.push(1);
+            self.i32(units.len() as i32);
+            self.bytes.extend(units.iter().flat_map(|unit| unit.to_le_bytes()));
         }
     }
 }

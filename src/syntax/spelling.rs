@@ -52,7 +52,7 @@ pub fn spell_name(text: &str) -> Cow<'_, str> {
 }
 
 pub fn spell_local_name(text: &str) -> String {
-    format!("@{}", spell_name(text))
+    ["@", &spell_name(text)].concat()
 }
 
 /// A name's spelling with its backticks removed, and whether it is local.
