@@ -21,6 +21,16 @@ pub enum SlotSource<'a> {
     String(Vec<u16>),
 }
 
+/// An operand that is filled in once every name is known.
+struct Reference<'a> {
+    /// Where in the code it goes.
+    at: usize,
+    is_jump: bool,
+    name: &'a str,
+    scope: Scope,
+    span: Span,
+}
+
 pub struct Layout<'a> {
     pub code: Vec<u8>,
     pub instruction_spans: Vec<(Address, Span)>,
@@ -31,17 +41,16 @@ pub struct Layout<'a> {
     pub entry_points: Vec<(&'a Name<'a>, Address)>,
     pub directives: Vec<Use<'a>>,
     strings: HashMap<Vec<u16>, HeapIndex>,
-    /// Each instruction's operand, and where in the code it goes.
-    operands: Vec<(u32, Opcode, Operand<'a>)>,
+    references: Vec<Reference<'a>>,
     /// The slot of each spelling of a string operand.
     string_operands: HashMap<&'a str, HeapIndex>,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(structure: &'a Structure<'a>, findings: &mut Findings) -> Self {
-        let statements = structure.runs.iter().map(|(_, run)| run.len()).sum();
+        let statements: usize = structure.runs.iter().map(|(_, run)| run.len()).sum();
         let mut layout = Self {
-            code: Vec::new(),
+            code: Vec::with_capacity(8 * statements),
             instruction_spans: Vec::with_capacity(statements),
             slots: Vec::new(),
             variables: Names::new(Kind::Variable),
@@ -49,7 +58,7 @@ impl<'a> Layout<'a> {
             entry_points: Vec::new(),
             directives: Vec::new(),
             strings: HashMap::default(),
-            operands: Vec::with_capacity(statements),
+            references: Vec::new(),
             string_operands: HashMap::default(),
         };
         let mut macros = Macros::new(&structure.macros, findings);
@@ -57,6 +66,12 @@ impl<'a> Layout<'a> {
             if *block == Block::Data {
                 layout.variables.reserve(run.len());
                 layout.slots.reserve(run.len());
+            } else {
+                layout.labels.reserve(
+                    run.iter()
+                        .filter(|statement| matches!(statement.kind, StatementKind::Label(_)))
+                        .count(),
+                );
             }
             layout.add_all(*block, run, &Frame::default(), &mut macros, findings);
         }
@@ -104,10 +119,12 @@ impl<'a> Layout<'a> {
                 self.emit(&(*opcode as u32).to_be_bytes(), span)
             }
             StatementKind::Instruction(opcode, Some(operand)) => {
-                self.emit(&(u64::from(*opcode as u32) << 32).to_be_bytes(), span)?;
-                let operand = frame.substitute(operand)?;
-                self.operands.push((self.code.len() as u32 - 4, *opcode, operand));
-                self.intern_string(operand, findings)
+                let word = frame
+                    .substitute(operand)
+                    .and_then(|operand| self.operand(*opcode, operand, findings));
+                let instruction =
+                    u64::from(*opcode as u32) << 32 | u64::from(*word.as_ref().unwrap_or(&0));
+                self.emit(&instruction.to_be_bytes(), span).and(word.map(drop))
             }
             StatementKind::Directive(directive, arguments) => {
                 let used = Use { block, directive: *directive, arguments, span };
@@ -173,53 +190,75 @@ impl<'a> Layout<'a> {
             .help(help))
     }
 
-    fn intern_string(
+    /// The operand of the instruction that comes next, or 0 if it names something still to come.
+    fn operand(
         &mut self,
-        (operand, _): Operand<'a>,
+        opcode: Opcode,
+        (operand, scope): Operand<'a>,
         findings: &mut Findings,
-    ) -> Resolved<()> {
-        let LiteralKind::String(spelling) = &operand.kind else { return Ok(()) };
-        if self.string_operands.contains_key(&**spelling) {
-            return Ok(());
+    ) -> Resolved<u32> {
+        let name = match &operand.kind {
+            LiteralKind::Name(name) => name,
+            LiteralKind::String(spelling) => {
+                return Ok(self.string_slot(spelling, operand.span, findings)?.0);
+            }
+            _ => return integer(operand),
+        };
+        // Labels always wait, since a macro's own may still come and hide an earlier one.
+        let is_jump = opcode.operand() == Some(OperandKind::Address);
+        let known = (!is_jump).then(|| self.variables.get(name, Scope::default())).flatten();
+        if known.is_none() {
+            self.references.push(Reference {
+                at: self.code.len() + 4,
+                is_jump,
+                name,
+                scope,
+                span: operand.span,
+            });
         }
-        let units = string(spelling, operand.span, findings);
+        Ok(known.map_or(0, |index| index.0))
+    }
+
+    fn string_slot(
+        &mut self,
+        spelling: &'a str,
+        span: Span,
+        findings: &mut Findings,
+    ) -> Resolved<HeapIndex> {
+        if let Some(index) = self.string_operands.get(spelling) {
+            return Ok(*index);
+        }
+        let units = string(spelling, span, findings);
         let index = match self.strings.get(&units) {
             Some(index) => *index,
             None => {
-                let index = self.next_slot(operand.span)?;
+                let index = self.next_slot(span)?;
                 self.strings.insert(units.clone(), index);
-                self.slots.push((SlotSource::String(units), operand.span));
+                self.slots.push((SlotSource::String(units), span));
                 index
             }
         };
         self.string_operands.insert(spelling, index);
-        Ok(())
+        Ok(index)
     }
 
     pub fn resolve_operands(&mut self, findings: &mut Findings) {
-        for (at, opcode, operand) in std::mem::take(&mut self.operands) {
-            match self.operand(opcode, operand) {
-                Ok(word) => self.code[at as usize..][..4].copy_from_slice(&word.to_be_bytes()),
+        for reference in std::mem::take(&mut self.references) {
+            match self.resolve(&reference) {
+                Ok(word) => self.code[reference.at..][..4].copy_from_slice(&word.to_be_bytes()),
                 Err(error) => findings.add(error),
             }
         }
     }
 
-    fn operand(&self, opcode: Opcode, (operand, scope): Operand) -> Resolved<u32> {
-        let name = match &operand.kind {
-            LiteralKind::Name(name) => name,
-            LiteralKind::String(spelling) => {
-                return Ok(self.string_operands.get(&**spelling).map_or(0, |index| index.0));
-            }
-            _ => return integer(operand),
-        };
+    fn resolve(&self, &Reference { is_jump, name, scope, span, .. }: &Reference) -> Resolved<u32> {
         let variable = || self.variables.get(name, Scope::default()).map(|index| index.0);
         let label = || self.labels.get(name, scope).map(|address| address.0);
-        if opcode.operand() == Some(OperandKind::Address) {
+        if is_jump {
             let help = || {
                 variable().map(|_| format!("`{name}` is a variable; `JUMP_INDIRECT` jumps to the address that one holds"))
             };
-            label().ok_or_else(|| self.labels.undefined(name, operand.span).maybe_help(help()))
+            label().ok_or_else(|| self.labels.undefined(name, span).maybe_help(help()))
         } else {
             let help = || {
                 label().map(|_| {
@@ -228,8 +267,7 @@ impl<'a> Layout<'a> {
                     )
                 })
             };
-            variable()
-                .ok_or_else(|| self.variables.undefined(name, operand.span).maybe_help(help()))
+            variable().ok_or_else(|| self.variables.undefined(name, span).maybe_help(help()))
         }
     }
 }

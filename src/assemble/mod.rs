@@ -115,6 +115,8 @@ pub fn read_value(literal: &str, ty: &Type) -> Result<(Value, Vec<Node>), Report
 impl Assembly {
     fn fill_heap<'a>(&mut self, layout: &Layout<'a>, types: &mut TypeScope<'a>, api: Option<&Api>) {
         let mut values = Values::new(&layout.labels, types, api);
+        self.program.heap.reserve(layout.slots.len());
+        self.program.variables.symbols.reserve(layout.slots.len());
         let string_type = TypeName::from(STRING);
         for (index, (source, span)) in (0..).map(HeapIndex).zip(&layout.slots) {
             let mut slot = Slot { ty: string_type.clone(), value: Value::Null };

@@ -3,8 +3,11 @@
 use logos::{Lexer, Logos};
 
 use super::ast::{Block, Directive, Marker};
-use super::spelling::{continues_name, starts_name};
+use super::spelling::{continues_name, is_plain_name, starts_name};
 use crate::program::Opcode;
+
+/// How far the end of the line is looked for after an opcode.
+const LONGEST_PLAIN_OPERAND: usize = 128;
 
 /// What the patterns match, before keywords are told from names.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
@@ -76,6 +79,8 @@ pub enum Token<'a> {
     Char(&'a str),
     BareOpcode(Opcode),
     OpcodeWithOperand(Opcode),
+    /// An opcode, `, ` and a plain name.
+    Instruction(Opcode, &'a str),
     Marker(Marker),
     Directive(Directive),
     MacroStart,
@@ -140,6 +145,20 @@ impl<'a> Tokens<'a> {
         self.lexer.bump(rest.find(['\r', '\n']).unwrap_or(rest.len()));
     }
 
+    /// Takes `, name` up to the end of the line, which is how most instructions go on.
+    fn plain_operand(&mut self) -> Option<&'a str> {
+        let rest = self.lexer.remainder().strip_prefix(", ")?;
+        let name = &rest[..memchr::memchr2(
+            b'\n',
+            b'\r',
+            &rest.as_bytes()[..rest.len().min(LONGEST_PLAIN_OPERAND)],
+        )?];
+        is_plain_name(name.strip_prefix('@').unwrap_or(name)).then(|| {
+            self.lexer.bump(", ".len() + name.len());
+            name
+        })
+    }
+
     /// Keeps `System.String` in one piece, so that the error can say what was meant.
     fn rest_of_dotted_type(&mut self) {
         while let Some(after_dot) = self.lexer.remainder().strip_prefix('.') {
@@ -172,8 +191,14 @@ impl<'a> Iterator for Tokens<'a> {
             Err(()) => Token::Bad(text),
         };
         self.after_percent = token == Token::Percent;
-        let span = self.lexer.span();
-        Some((span.start, token, span.end))
+        let start = self.lexer.span().start;
+        let token = match token {
+            Token::OpcodeWithOperand(opcode) => {
+                self.plain_operand().map_or(token, |name| Token::Instruction(opcode, name))
+            }
+            token => token,
+        };
+        Some((start, token, self.lexer.span().end))
     }
 }
 

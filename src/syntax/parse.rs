@@ -16,9 +16,6 @@ use crate::program::Opcode;
 /// After this many syntax errors the input is taken to be something other than assembly.
 const MOST_ERRORS: usize = 200;
 
-/// The commonest tokens are passed on unchecked, but for one in so many.
-const TOKENS_BETWEEN_CHECKS: usize = 64;
-
 /// Room for this many statements at most is made on the strength of the line count alone.
 const MOST_RESERVED: usize = 1 << 18;
 
@@ -178,18 +175,6 @@ impl<'a> Iterator for CheckedTokens<'a, '_> {
             let (start, token, end) = self.tokens.next()?;
             let span = Span::new(start, end);
             self.count += 1;
-            let needs_no_check = match token {
-                Token::Comma
-                | Token::Colon
-                | Token::Percent
-                | Token::BareOpcode(_)
-                | Token::OpcodeWithOperand(_) => true,
-                Token::Name(text) => !text.ends_with('`'),
-                _ => false,
-            };
-            if needs_no_check && !self.count.is_multiple_of(TOKENS_BETWEEN_CHECKS) {
-                return Some(Ok((start, token, end)));
-            }
             let checked = self.check(token, span);
             let within =
                 Limit::TEXT_TOKENS.check(self.count).and(Limit::TEXT_NESTING.check(self.depth));
