@@ -157,12 +157,8 @@ pub fn takes_instance(signature: &Signature, dotnet: &str) -> bool {
         dotnet.strip_prefix("System.").and_then(|name| name.strip_suffix(", mscorlib"));
     let primitive = short_name
         .filter(|name| matches!(*name, "UInt32" | "Int32" | "Single" | "Boolean" | "String"));
-    let is_common_method = matches!(
-        (signature.method, signature.parameters.len()),
-        ("ToString", _)
-            | ("Equals" | "CompareTo", 1)
-            | ("GetHashCode" | "GetType" | "GetTypeCode", 0)
-    );
+    let is_common_method = signature.is_method_of_object()
+        || matches!(signature.method, "ToString" | "CompareTo" | "GetTypeCode");
     match (primitive, signature.owner.strip_prefix("System")) {
         _ if signature.is_surely_static() => false,
         (None, _) | (Some("String"), Some("String")) => true,

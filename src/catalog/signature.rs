@@ -48,6 +48,14 @@ impl<'a> Signature<'a> {
         self.method == "ctor" || self.method.starts_with("op_")
     }
 
+    /// Whether this is one of the instance methods that every type has.
+    pub fn is_method_of_object(&self) -> bool {
+        matches!(
+            (self.method, self.parameters.len()),
+            ("ToString" | "GetHashCode" | "GetType", 0) | ("Equals", 1)
+        )
+    }
+
     /// Whether a `System.Type` may be pushed for a generic argument.
     pub fn is_generic(&self) -> bool {
         let mut types = self.parameters.iter().copied().chain(self.result);

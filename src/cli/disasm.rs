@@ -1,5 +1,6 @@
 //! `udonasm disasm`
 
+use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
 use udonasm::{Disassembler, Format};
@@ -7,7 +8,7 @@ use udonasm::{Disassembler, Format};
 use super::batch;
 use super::context::Context;
 use super::failure::{Failure, Status};
-use super::inputs::{self, Source, Sources};
+use super::inputs::{self, Source, Sources, is_standard_stream};
 use super::outputs::{Destination, Outputs};
 
 #[derive(clap::Args)]
@@ -49,6 +50,18 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     Ok(batch::run(&sources, &context.console, work, |source, (text, notes)| {
         notes.iter().for_each(|note| context.console.note(&source.path, note));
         let path = outputs.claim(source, Format::Text)?;
+        // The SDK's strings have no escapes, so control characters stand in them as they are.
+        let is_control = |character: char| character.is_control() && !character.is_whitespace();
+        if arguments.sdk
+            && is_standard_stream(&path)
+            && stdout().is_terminal()
+            && text.contains(is_control)
+        {
+            return Err(Failure::refused(
+                &source.path,
+                "the text holds control characters; write it to a file with `-o`",
+            ));
+        }
         // Text beside an asset is likely its handwritten source.
         if matches!(outputs.destination, Destination::BesideInputs)
             && std::fs::read(&path).is_ok_and(|old| old != text.as_bytes())

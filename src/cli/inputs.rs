@@ -149,10 +149,7 @@ impl Source {
     /// The file's content. An asset in a folder that is plainly no program isn't read to its end.
     pub fn bytes(&self) -> Result<Vec<u8>, Failure> {
         if self.is_found && format_of(&self.path) == Some(Format::Asset) {
-            let mut head = Vec::new();
-            File::open(&self.path)
-                .and_then(|file| file.take(HEAD_SIZE).read_to_end(&mut head))
-                .map_err(Failure::read(&self.path))?;
+            let head = read_head(&self.path).map_err(Failure::read(&self.path))?;
             if !may_be_program(&self.path, &head) {
                 return Err(Failure::input(&self.path)(Error::NotAProgram));
             }
@@ -180,9 +177,23 @@ pub fn may_be_program(path: &Path, bytes: &[u8]) -> bool {
         holds("%YAML") && !holds("m_EditorClassIdentifier") && holds("MonoBehaviour:");
     holds("serializedProgram")
         || holds("bf61d954ecb803046953c666facfb904")
-        || head.starts_with(b"version https://git-lfs")
+        || is_lfs_pointer(&head)
         || is_cut_short
         || path.parent().is_some_and(|folder| folder.ends_with(PROGRAM_FOLDER))
+}
+
+pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version https://git-lfs")
+}
+
+/// [`may_be_program`], for a file that need not exist.
+pub fn file_may_be_program(path: &Path) -> bool {
+    may_be_program(path, &read_head(path).unwrap_or_default())
+}
+
+pub fn read_head(path: &Path) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    File::open(path)?.take(HEAD_SIZE).read_to_end(&mut head).map(|_| head)
 }
 
 /// Content decides what a file is, but almost anything passes for text, an empty file included.

@@ -224,7 +224,8 @@ impl Flow<'_> {
         signature: &Signature,
     ) -> Option<()> {
         self.pop(path, position, signature.visible_arguments())?;
-        let is_static = signature.is_surely_static() || STATIC_CLASSES.contains(&signature.owner);
+        let is_static = signature.is_surely_static()
+            || (STATIC_CLASSES.contains(&signature.owner) && !signature.is_method_of_object());
         let is_no_instance = |&slot: &HeapIndex| {
             let dotnet = self.subject.code.program.slot(slot).map(|slot| &slot.ty);
             !self.subject.types.is_written(slot)

@@ -147,6 +147,31 @@ fn git_diff_takes_new_deleted_and_unreadable_assets() {
 }
 
 #[test]
+fn git_diff_gets_programs_out_of_lfs_and_passes_other_files_in_it_over() {
+    let sandbox = Sandbox::new();
+    sandbox.git("init -q");
+    // A stand-in for git-lfs, which keeps the file itself behind the pointer's first line.
+    let filters = [
+        ("clean", "echo version https://git-lfs.github.com/spec/v1; cat"),
+        ("smudge", "tail -n +2"),
+    ];
+    for (name, filter) in filters {
+        finish(
+            sandbox.command("git").args(["config", &format!("filter.pointer.{name}"), filter]),
+            "",
+        )
+        .exits(0);
+    }
+    sandbox
+        .write(".gitattributes", "*.asset filter=pointer\n")
+        .write(EDITED, asset(HELLO))
+        .write("Red.asset", MATERIAL);
+    commit(&sandbox);
+    sandbox.write(EDITED, asset(TOGGLE)).write("Red.asset", MATERIAL.replace("Red", "Blue"));
+    sandbox.run("git diff --stat").exits(1).prints("1 program changed, 0 rebuilt");
+}
+
+#[test]
 fn unchanged_pipes_into_git_restore_and_spares_real_changes() {
     let sandbox = repository();
     // The brackets of the rebuilt asset's name would match this file, if they were a pattern.

@@ -8,7 +8,9 @@ use super::repository::Repository;
 use crate::cli::context::Context;
 use crate::cli::diff::version;
 use crate::cli::failure::Failure;
-use crate::cli::inputs::{may_be_program, read_file, recognise};
+use crate::cli::inputs::{
+    file_may_be_program, is_lfs_pointer, may_be_program, read_file, recognise,
+};
 use crate::cli::review::Version;
 
 pub const ASSETS: &str = ":(icase)*.asset";
@@ -62,6 +64,19 @@ pub fn untracked(repository: &Repository) -> Result<Vec<Change>, Failure> {
     Ok(paths.into_iter().map(|path| [None, Some(Stored { path, blob: None })]).collect())
 }
 
+/// Git keeps only a pointer for a file in LFS. The file is asked for if it is likely a program,
+/// since the others can be huge, and those count as empty.
+fn committed(repository: &Repository, path: &str, blob: &str) -> Result<Vec<u8>, Failure> {
+    let bytes = repository.run(&["cat-file", "blob", blob], &[])?;
+    match is_lfs_pointer(&bytes) {
+        true if file_may_be_program(&repository.on_disk(path)) => {
+            repository.run(&["cat-file", "--filters", &format!("--path={path}"), blob], &[])
+        }
+        true => Ok(Vec::new()),
+        false => Ok(bytes),
+    }
+}
+
 /// The program on each side, where there is one.
 pub fn load(
     change: &Change,
@@ -71,7 +86,7 @@ pub fn load(
     let load = |stored: &Option<Stored>| {
         let Some(Stored { path, blob }) = stored else { return Ok(None) };
         let bytes = match blob {
-            Some(blob) => repository.run(&["cat-file", "blob", blob], &[])?,
+            Some(blob) => committed(repository, path, blob)?,
             None => read_file(&repository.on_disk(path))?,
         };
         let path = Path::new(path);

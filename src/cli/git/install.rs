@@ -2,7 +2,7 @@
 //! that would trouble a clone without udonasm.
 
 use std::fs;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::changes::ASSETS;
@@ -10,7 +10,7 @@ use super::repository::{Repository, quoted};
 use super::textconv::is_binary;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
-use crate::cli::inputs::{PROGRAM_FOLDER, may_be_program};
+use crate::cli::inputs::{PROGRAM_FOLDER, may_be_program, read_head};
 use crate::cli::outputs::Staged;
 
 const BEGIN: &str = "\n# Added by `udonasm git install`.\n";
@@ -101,9 +101,7 @@ fn attribute_lines(repository: &Repository) -> Result<Vec<String>, Failure> {
         false => format!("**/{PROGRAM_FOLDER}/*.asset {DRIVER}"),
     }];
     for (path, setting) in settings.into_iter().skip(1) {
-        let mut head = Vec::new();
-        let _ = fs::File::open(repository.on_disk(path))
-            .and_then(|file| file.take(8000).read_to_end(&mut head));
+        let head = read_head(&repository.on_disk(path)).unwrap_or_default();
         let is_in_folder =
             Path::new(path).parent().is_some_and(|folder| folder.ends_with(PROGRAM_FOLDER));
         let attribute = match (may_be_program(Path::new(path), &head), claims_all, setting) {
