@@ -41,10 +41,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         let notes = input.notes().to_vec();
         let listing = context.listing(&source.path, input)?;
         let text = disassembler.run(listing.program()).map_err(Failure::input(&source.path))?;
-        if sources.is_single {
-            // The process is about to end, which frees it far quicker.
-            std::mem::forget(listing);
-        }
+        sources.release(listing);
         Ok((text, notes))
     };
     Ok(batch::run(&sources, &context.console, work, |source, (text, notes)| {

@@ -8,6 +8,10 @@ use crate::catalog::{Api, Direction, Extern, Signature};
 use crate::diagnostic::{Code, Diagnostic, Findings, Suggester};
 use crate::program::{HeapIndex, Opcode};
 
+/// Classes with no instances, whose externs so take exactly what their names say.
+const STATIC_CLASSES: [&str; 5] =
+    ["UnityEngineDebug", "UnityEngineMathf", "SystemMath", "SystemConvert", "VRCSDKBaseNetworking"];
+
 const NEAREST_SHOWN: usize = 3;
 const LONGEST_COMPARED: usize = 400;
 
@@ -15,7 +19,21 @@ const LONGEST_COMPARED: usize = 400;
 pub enum Callee<'a> {
     Listed(&'a Extern),
     /// Only its name says what it takes.
-    Unlisted(&'a Signature<'a>),
+    Unlisted(Unlisted<'a>),
+}
+
+pub struct Unlisted<'a> {
+    pub signature: &'a Signature<'a>,
+    pub is_static: bool,
+    pub is_generic: bool,
+}
+
+impl<'a> Unlisted<'a> {
+    fn new(signature: &'a Signature<'a>) -> Self {
+        let is_static = signature.is_surely_static()
+            || (STATIC_CLASSES.contains(&signature.owner) && !signature.is_method_of_object());
+        Self { signature, is_static, is_generic: signature.is_generic() }
+    }
 }
 
 pub fn resolve<'a>(
@@ -65,7 +83,7 @@ pub fn resolve<'a>(
                         .maybe_help(nearest),
                 );
             }
-            Some(signature) => callees.extend([(slot, Callee::Unlisted(signature))]),
+            Some(signature) => callees.extend([(slot, Callee::Unlisted(Unlisted::new(signature)))]),
         }
     }
     callees

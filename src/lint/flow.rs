@@ -7,10 +7,9 @@
 use foldhash::HashMap;
 
 use super::Subject;
-use super::calls::{Callee, push_order, wrong_argument};
+use super::calls::{Callee, Unlisted, push_order, wrong_argument};
 use super::instructions::branch;
 use crate::analysis::takes_instance;
-use crate::catalog::Signature;
 use crate::diagnostic::{Code, Diagnostic, Findings};
 use crate::printable::counted;
 use crate::program::{Address, HeapIndex, Opcode};
@@ -23,10 +22,6 @@ const MOST_REMEMBERED: usize = 32;
 const STEPS_PER_INSTRUCTION: usize = 16;
 /// Stands for "no upper bound" in a depth.
 const UNBOUNDED: i64 = 1 << 40;
-
-/// Classes with no instances, whose externs so take exactly what their names say.
-const STATIC_CLASSES: [&str; 5] =
-    ["UnityEngineDebug", "UnityEngineMathf", "SystemMath", "SystemConvert", "VRCSDKBaseNetworking"];
 
 #[derive(Clone, Default)]
 struct Path {
@@ -209,7 +204,7 @@ impl Flow<'_> {
                     .for_each(|finding| self.findings.add(finding));
                 self.pop(path, position, listed.parameters.len())
             }
-            Some(Callee::Unlisted(signature)) => self.call_unlisted(path, position, signature),
+            Some(Callee::Unlisted(callee)) => self.call_unlisted(path, position, callee),
             None => {
                 path.forget_depth();
                 Some(())
@@ -217,23 +212,17 @@ impl Flow<'_> {
         }
     }
 
-    fn call_unlisted(
-        &mut self,
-        path: &mut Path,
-        position: usize,
-        signature: &Signature,
-    ) -> Option<()> {
+    fn call_unlisted(&mut self, path: &mut Path, position: usize, callee: &Unlisted) -> Option<()> {
+        let &Unlisted { signature, is_static, is_generic } = callee;
         self.pop(path, position, signature.visible_arguments())?;
-        let is_static = signature.is_surely_static()
-            || (STATIC_CLASSES.contains(&signature.owner) && !signature.is_method_of_object());
         let is_no_instance = |&slot: &HeapIndex| {
             let dotnet = self.subject.code.program.slot(slot).map(|slot| &slot.ty);
             !self.subject.types.is_written(slot)
                 && dotnet.is_some_and(|dotnet| !takes_instance(signature, dotnet))
         };
         let may_take_instance =
-            !is_static && (signature.is_generic() || !path.top.last().is_some_and(is_no_instance));
-        let doubtful = i64::from(may_take_instance) + i64::from(signature.is_generic());
+            !is_static && (is_generic || !path.top.last().is_some_and(is_no_instance));
+        let doubtful = i64::from(may_take_instance) + i64::from(is_generic);
         if doubtful > 0 {
             path.least = (path.least - doubtful).max(0);
             path.top.clear();

@@ -19,6 +19,8 @@ const MOST_ERRORS: usize = 200;
 /// Room for this many statements at most is made on the strength of the line count alone.
 const MOST_RESERVED: usize = 1 << 18;
 
+const A_STATEMENT: &str = "a statement";
+
 pub struct Tree<'a> {
     pub statements: Vec<Statement<'a>>,
     pub comments: Vec<Span>,
@@ -216,19 +218,29 @@ fn syntax_error(source: &str, error: ParseError<usize, Token, Infallible>) -> Di
         Some(Token::Bad("\u{1B}")) => error("unexpected escape character".to_owned())
             .help("the text seems to hold a terminal's colour codes"),
         Some(Token::Bad(_)) => error(format!("unexpected character `{text}`")),
-        Some(_) => {
-            let error = error(format!("expected {expected}, found `{text}`"));
-            // What is missing at the end of one line is only noticed on the next.
-            let before = source[..span.start as usize].trim_end();
-            let is_new_line = source[before.len()..span.start as usize].contains('\n');
-            match is_new_line && before.ends_with([',', '%', '-']) {
-                true => {
-                    error.related(Span::new(before.len() - 1, before.len()), "nothing follows this")
-                }
-                false => error,
+        Some(_) => match unfinished_line(source, span).filter(|_| expected != A_STATEMENT) {
+            Some(end) => {
+                Diagnostic::error(Code::Syntax, end, format!("expected {expected} after this"))
+                    .related(span, format!("but `{text}` follows"))
             }
-        }
+            None => error(format!("expected {expected}, found `{text}`")),
+        },
     }
+}
+
+/// What is missing at the end of one line is only noticed on the next. If `token` starts a line,
+/// this is the last character of the code before it.
+fn unfinished_line(source: &str, token: Span) -> Option<Span> {
+    let mut lines = source[..token.start as usize].rsplit('\n');
+    let mut start =
+        token.start as usize - lines.next().filter(|indent| indent.trim().is_empty())?.len();
+    lines.find_map(|line| {
+        start -= line.len() + 1;
+        let comment = line.find('#').filter(|&at| !line[..at].contains('"'));
+        let (at, last) =
+            line[..comment.unwrap_or(line.len())].trim_end().char_indices().next_back()?;
+        Some(Span::new(start + at, start + at + last.len_utf8()))
+    })
 }
 
 /// Sums up the grammar's list of the tokens that could have come next.
@@ -236,7 +248,7 @@ fn describe(expected: &[String]) -> String {
     let expected: Vec<_> = expected.iter().map(|token| token.trim_matches('"')).collect();
     let has = |token| expected.contains(&token);
     if has("a directive") || expected.is_empty() {
-        "a statement".to_owned()
+        A_STATEMENT.to_owned()
     } else if has("null") {
         "a value".to_owned()
     } else if has("$") {
