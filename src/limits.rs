@@ -26,10 +26,11 @@ limits! {
     /// The size of one input file.
     pub INPUT_SIZE = "input size", 256 * MIB, "bytes";
     pub(crate) INFLATED_SIZE = "inflated size", 256 * MIB, "bytes";
-    pub(crate) LISTING_SIZE = "listing size", 256 * MIB, "bytes";
+    pub(crate) LISTING_SIZE = "listing size", 128 * MIB, "bytes";
     pub(crate) CODE_SIZE = "code size", 8 * MIB, "bytes";
     pub(crate) HEAP_SLOTS = "heap size", 0x10_0000, "slots";
     pub(crate) VALUE_ENTRIES = "value entries", 4 * MIB, "entries";
+    pub(crate) STORED_TEXT = "stored text", 16 * MIB, "characters";
     pub(crate) NAME_LENGTH = "name length", 4096, "characters";
     pub(crate) ODIN_NESTING = "Odin nesting", 128, "levels";
     pub(crate) YAML_SIZE = "YAML size", 4 * MIB, "bytes";

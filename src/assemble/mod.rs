@@ -146,6 +146,9 @@ impl Assembly {
             self.map.slots.push(*span);
         }
         self.program.objects = values.finish(&mut self.findings);
+        if let Err(limit) = self.program.check_stored_text() {
+            self.findings.add(Diagnostic::over_limit(limit, Span::default()));
+        }
         if let Err((index, limit)) = self.program.check_nesting() {
             self.findings.add(Diagnostic::over_limit(limit, self.map.slot(index)));
         }

@@ -27,6 +27,7 @@ pub fn decode(blob: &[u8]) -> Result<(Program, bool)> {
         }
     }
     program.objects = decoder.objects;
+    program.check_stored_text().map_err(|limit| Problem::Limit(limit).at(0))?;
     let is_regular =
         is_surely_regular || super::encode(&program).is_ok_and(|encoded| encoded == blob);
     Ok((program, is_regular))

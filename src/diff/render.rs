@@ -52,7 +52,10 @@ pub fn text(side: &Side, names: &Names, show_capacity: bool) -> Result<Text, Lim
     let functions =
         side.functions.iter().map(|&(start, label)| (start, names.names[label].clone())).collect();
     Ok(Text {
-        data: [settings(side, show_capacity), rows(side, names), variables(side, names)].concat(),
+        data: [settings(side, show_capacity), rows(side, names), variables(side, names)]
+            .into_iter()
+            .flatten()
+            .collect(),
         code,
         functions,
     })

@@ -185,6 +185,21 @@ impl Program {
         })
     }
 
+    /// Escaping can make a string eight times as long, so their total is bounded.
+    pub(crate) fn check_stored_text(&self) -> Result<(), Limit> {
+        let names = |fields: &[Field]| {
+            fields.iter().filter_map(|field| field.name.as_deref()).map(str::len).sum::<usize>()
+        };
+        let mut total: usize = self.objects.iter().map(|node| names(&node.fields)).sum();
+        self.visit_values(&mut |value| {
+            total += match value {
+                Value::String(units) | Value::ExternalName(units) => units.len(),
+                _ => names(value.fields()),
+            }
+        });
+        Limit::STORED_TEXT.check(total)
+    }
+
     /// Calls `visit` once on every value in the heap and in its objects.
     pub(crate) fn visit_values<'a>(&'a self, visit: &mut impl FnMut(&'a Value)) {
         fn walk<'a>(value: &'a Value, visit: &mut impl FnMut(&'a Value)) {

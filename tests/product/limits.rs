@@ -97,6 +97,10 @@ fn sizes_inside_a_program_are_bounded() {
     asm_refuses(".asset_start .heap_capacity 0x100001 .asset_end", "heap size");
     asm_refuses(&data(&format!("{}: %SystemInt32, 0", "x".repeat(5000))), "name length");
     asm_refuses(&format!(".code_start {} .code_end", "NOP ".repeat((2 << 20) + 1)), "code size");
+    asm_refuses(
+        &data(&format!("a: %SystemStringArray, {{ \"{}\"; 17 }}", "x".repeat(1 << 20))),
+        "stored text",
+    );
     asm_refuses(&"#\n".repeat((8 << 20) + 1), "text length");
 }
 
