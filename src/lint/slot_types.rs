@@ -42,9 +42,9 @@ impl<'a> SlotTypes<'a> {
             written: vec![false; program.heap.len()],
         };
         for (position, instruction) in code.instructions.iter().enumerate() {
-            let mut pushed = code.pushed_before(position);
             match (instruction.opcode(), instruction.slot()) {
                 (Some(Opcode::Copy), _) => {
+                    let mut pushed = code.pushed_before(position);
                     let (target, source) = (pushed.next(), pushed.next());
                     // What is popped into a variable is taken to be of its type.
                     target.into_iter().for_each(|target| {

@@ -105,6 +105,7 @@ impl Writer {
         self.head(tag::NULL, name);
     }
 
+    #[inline]
     fn head(&mut self, named_tag: u8, name: Option<&str>) {
         self.bytes.push(named_tag + u8::from(name.is_none()));
         if let Some(name) = name {
