@@ -7,7 +7,7 @@ use super::spelling::{continues_name, is_plain_name, starts_name};
 use crate::program::Opcode;
 
 /// How far the end of the line is looked for after an opcode.
-const LONGEST_PLAIN_OPERAND: usize = 128;
+const LONGEST_PLAIN_OPERAND: usize = 256;
 
 /// What the patterns match, before keywords are told from names.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
@@ -79,7 +79,7 @@ pub enum Token<'a> {
     Char(&'a str),
     BareOpcode(Opcode),
     OpcodeWithOperand(Opcode),
-    /// An opcode, `, ` and a plain name.
+    /// An opcode, `, ` and a plain name or string.
     Instruction(Opcode, &'a str),
     Marker(Marker),
     Directive(Directive),
@@ -145,17 +145,18 @@ impl<'a> Tokens<'a> {
         self.lexer.bump(rest.find(['\r', '\n']).unwrap_or(rest.len()));
     }
 
-    /// Takes `, name` up to the end of the line, which is how most instructions go on.
+    /// Takes `, name` or `, "string"` up to the end of the line, which is how most instructions go on.
     fn plain_operand(&mut self) -> Option<&'a str> {
         let rest = self.lexer.remainder().strip_prefix(", ")?;
-        let name = &rest[..memchr::memchr2(
-            b'\n',
-            b'\r',
-            &rest.as_bytes()[..rest.len().min(LONGEST_PLAIN_OPERAND)],
-        )?];
-        is_plain_name(name.strip_prefix('@').unwrap_or(name)).then(|| {
-            self.lexer.bump(", ".len() + name.len());
-            name
+        let nearby = &rest.as_bytes()[..rest.len().min(LONGEST_PLAIN_OPERAND)];
+        let operand = &rest[..memchr::memchr2(b'\n', b'\r', nearby)?];
+        let is_plain = match operand.strip_prefix('"') {
+            Some(string) => string.find('"').is_some_and(|end| end + 1 == string.len()),
+            None => is_plain_name(operand.strip_prefix('@').unwrap_or(operand)),
+        };
+        is_plain.then(|| {
+            self.lexer.bump(", ".len() + operand.len());
+            operand
         })
     }
 
@@ -194,7 +195,7 @@ impl<'a> Iterator for Tokens<'a> {
         let start = self.lexer.span().start;
         let token = match token {
             Token::OpcodeWithOperand(opcode) => {
-                self.plain_operand().map_or(token, |name| Token::Instruction(opcode, name))
+                self.plain_operand().map_or(token, |operand| Token::Instruction(opcode, operand))
             }
             token => token,
         };
