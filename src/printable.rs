@@ -63,3 +63,9 @@ pub fn json(value: &serde_json::Value) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// At most the first `length` bytes of `text`, with an ellipsis if that isn't all of it.
+pub fn shortened(text: &str, length: usize) -> String {
+    let start = &text[..text.floor_char_boundary(length)];
+    [start, if start.len() < text.len() { "…" } else { "" }].concat()
+}

@@ -7,7 +7,7 @@ use super::naming::Names;
 use super::side::Side;
 use super::{Change, ChangeKind, Hunk};
 use crate::disassemble::{network_arguments, sync_arguments};
-use crate::printable::printable;
+use crate::printable::{printable, shortened};
 use crate::syntax::literal_text;
 use crate::syntax::spelling::spell_name;
 
@@ -70,15 +70,13 @@ fn compare<'a>(
             _ => ChangeKind::Changed,
         };
         let quote = |facts: &Facts| {
-            facts.get(name).filter(|text| !text.is_empty()).map(|text| shortened(text))
+            facts
+                .get(name)
+                .filter(|text| !text.is_empty())
+                .map(|text| shortened(text, QUOTED_LENGTH))
         };
         Some(Change { subject, kind, name: name.clone(), old: quote(old), new: quote(new) })
     })
-}
-
-fn shortened(text: &str) -> String {
-    let start = &text[..text.floor_char_boundary(QUOTED_LENGTH)];
-    [start, if start.len() < text.len() { "…" } else { "" }].concat()
 }
 
 fn events(side: &Side, _: &Names) -> Facts {

@@ -12,6 +12,7 @@ use crate::analysis::Role;
 use crate::catalog::{Type, sdk_accepts, udon_name};
 use crate::error::Error;
 use crate::limits::Limit;
+use crate::printable::shortened;
 use crate::program::{
     HeapIndex, Operation, Program, SDK_HEAP_CAPACITY, STRING, SYNC_MODES, SymbolTable,
     WHOLE_VARIABLE,
@@ -126,7 +127,11 @@ fn origins<'p>(
         if named.slots.symbol(index).is_none() {
             match (plain.filter(|plain| strings.insert(plain.clone())), first_uses.get(&index)) {
                 (Some(plain), Some(&position)) => origins.push(Origin::Operand(plain, position)),
-                _ => obstacles.push(format!("the unnamed slot {}, {}", index.0, quoted(name))),
+                _ => obstacles.push(format!(
+                    "the unnamed slot {}, {}",
+                    index.0,
+                    shortened(name, QUOTED_LENGTH)
+                )),
             }
             continue;
         }
@@ -136,7 +141,10 @@ fn origins<'p>(
         if Type::from_dotnet(dotnet).is_none() || !sdk_accepts(&udon_name(dotnet)) {
             obstacles.push(format!("the type of `{name}`, %{}", ty.spelling));
         } else if !is_sdk_value(&value, &ty.spelling) {
-            obstacles.push(format!("the value of `{name}`, {}", quoted(&literal_text(&value))));
+            obstacles.push(format!(
+                "the value of `{name}`, {}",
+                shortened(&literal_text(&value), QUOTED_LENGTH)
+            ));
         }
         origins.push(Origin::Declaration(Box::new(Variable {
             name: Name::spelt(name),
@@ -145,11 +153,6 @@ fn origins<'p>(
         })));
     }
     Ok(origins)
-}
-
-fn quoted(text: &str) -> String {
-    let start = &text[..text.floor_char_boundary(QUOTED_LENGTH)];
-    [start, if start.len() < text.len() { "…" } else { "" }].concat()
 }
 
 fn is_sdk_value(value: &Literal, udon: &str) -> bool {
