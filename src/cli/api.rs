@@ -91,6 +91,9 @@ fn fetch(source: &Path, sha256: Option<&str>) -> Result<Api, Failure> {
 }
 
 fn download(url: &str) -> Result<Vec<u8>, Box<ureq::Error>> {
+    // ureq's own choice of cryptography, aws-lc, takes minutes to compile.
+    #[allow(deprecated, reason = "the list is public, so post-quantum secrecy would guard nothing")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     let request = ureq::get(url).config().timeout_connect(Some(CONNECT_TIME));
     let mut response = request.timeout_global(Some(WHOLE_TIME)).build().call()?;
     let body = response.body_mut().with_config().limit(Limit::INPUT_SIZE.maximum() as u64);

@@ -42,7 +42,7 @@ fn desk() -> Sandbox {
 
 /// `None` for another program's line.
 fn run(sandbox: &Sandbox, line: &str) -> Option<Run> {
-    let line = line.strip_prefix("udonasm ").or(line.strip_prefix("cargo run --release -- "))?;
+    let line = line.strip_prefix("udonasm ").or(line.strip_prefix("cargo run -- "))?;
     let mut words = shlex::split(line).unwrap();
     words.truncate(words.iter().position(|it| it == "|" || it == ">").unwrap_or(words.len()));
     // The tests download nothing.
