@@ -1,129 +1,101 @@
 //! A program as one UdonSharp class that compiles and does the same.
 //!
-//! [`run`] lists the passes in their order. Each leaves a correct program, and one that can't prove
-//! its rewrite leaves the longer form.
+//! Each folder is a stage, and uses only `tree` and those before it. [`Passes`] lists their passes
+//! in order. Each leaves a correct program, and one that can't prove its rewrite leaves the longer
+//! form.
 
-mod blocks;
-mod callee;
-mod calls;
-mod class;
-mod conditions;
-mod constants;
-mod declarations;
-mod effects;
-mod entries;
-mod hints;
-mod identifiers;
-mod idioms;
-mod inline;
-mod jumps;
-mod layout;
+mod expressions;
 mod lift;
-mod locals;
-mod logic;
-mod loops;
-mod members;
-mod mentions;
-mod outline;
-mod own_object;
-mod plumbing;
+mod names;
 mod print;
-mod recursion;
-mod remote;
-mod retype;
-mod signatures;
-mod source;
-mod stack_arguments;
-mod storage;
 mod structure;
-mod switches;
 mod tree;
-mod types;
-mod webs;
+mod variables;
 
-pub use source::{Decompiled, Gap};
-pub(crate) use source::{Line, Member};
+pub use print::{Decompiled, Gap};
+pub(crate) use print::{Line, Member};
 
-use self::calls::Calls;
-use self::class::{Class, Storage};
-use self::layout::Layout;
-use self::signatures::Known;
-use self::tree::{Block, Statement};
+use self::expressions::{conditions, inline};
+use self::lift::{constants, entries, methods, plumbing, recursion, stack_arguments};
+use self::names::{locals, members};
+use self::tree::{Calls, Class, Storage, Uses, broken_invariant, tidy};
+use self::variables::known::{self, Known};
+use self::variables::{own_object, retype, signatures, storage, webs};
 use crate::analysis::Analysis;
 use crate::base::limits::Limit;
 use crate::catalog::Api;
 
 pub(crate) fn run(analysis: &Analysis, api: Option<&Api>) -> Result<Decompiled, Limit> {
-    let mut class = with_statements(analysis, api);
-    own_object::resolve(&mut class);
-    let members = members::name(&mut class);
+    let mut class = recover(analysis, api, &mut |_, _| {});
+    let uses = Uses::of(&class);
+    let members = members::name(&mut class, &uses);
     for id in class.method_ids() {
         let is_setter = members.accessors.contains_key(&id);
         locals::name(&mut class, id, &members.names, is_setter);
     }
-    print::class(&class, &members)
+    print::class(&class, &uses, &members)
 }
 
-fn with_statements<'p>(analysis: &Analysis<'p>, api: Option<&'p Api>) -> Class<'p> {
-    let mut class = with_variables(analysis, api, true);
+/// Is shown the class after each pass, with the name of that pass.
+type Watcher<'a> = &'a mut dyn FnMut(&str, &Class);
+
+struct Passes<'a, 'p> {
+    class: Class<'p>,
+    watcher: Watcher<'a>,
+}
+
+/// The class with its statements, but without names.
+fn recover<'p>(analysis: &Analysis<'p>, api: Option<&'p Api>, watcher: Watcher) -> Class<'p> {
+    let empty = || Class::of(analysis.code.program, api);
+    let mut passes = Passes { class: empty(), watcher };
+    passes.find_variables(analysis, true);
     // Only a local can do without the stack that it was saved on.
-    if class.saved.iter().any(|(_, var)| class[*var].storage == Storage::Field) {
-        class = with_variables(analysis, api, false);
+    if passes.class.saved.iter().any(|(_, var)| passes.class[*var].storage == Storage::Field) {
+        passes.class = empty();
+        passes.find_variables(analysis, false);
     }
-    for id in class.method_ids() {
-        let blocks = std::mem::take(&mut class[id].blocks);
-        class[id].body = (!blocks.is_empty()).then(|| statements(&mut class, blocks));
-    }
-    class
+    passes.run("inline", inline::simplify);
+    passes.run("conditions", conditions::fold);
+    passes.run("narrow", retype::narrow);
+    passes.run("structure", structure::build);
+    passes.run("own object", own_object::resolve);
+    passes.class
 }
 
-/// From stack code to methods with parameters, results and locals.
-fn with_variables<'p>(analysis: &Analysis<'p>, api: Option<&'p Api>, unstacks: bool) -> Class<'p> {
-    let tidy = |class: &mut Class| {
-        class
-            .methods
-            .iter_mut()
-            .filter(|it| !it.blocks.is_empty())
-            .for_each(|it| blocks::tidy(&mut it.blocks));
-    };
-    let mut class = Class::of(analysis.code.program, api);
-    let passed = lift::lift(&mut class, analysis);
-    constants::keep_named_variables(&mut class);
-    signatures::find_unmarked_parameters(&mut class);
-    plumbing::remove(&mut class, analysis);
-    stack_arguments::pass(&mut class, passed);
-    tidy(&mut class);
-    constants::substitute(&mut class);
-    tidy(&mut class);
-    if unstacks {
-        recursion::remove_stack(&mut class);
+impl<'p> Passes<'_, 'p> {
+    fn run<T>(&mut self, name: &str, pass: impl FnOnce(&mut Class<'p>) -> T) -> T {
+        let result = pass(&mut self.class);
+        debug_assert_eq!(broken_invariant(&self.class), None, "after {name}:\n{}", self.class);
+        (self.watcher)(name, &self.class);
+        result
     }
-    entries::join(&mut class);
-    entries::drop_empty(&mut class, &analysis.code);
-    retype::widen(&mut class);
-    let calls = Calls::in_class(&class);
-    let known = Known::of(&mut class, &calls);
-    let traffic = storage::decide(&mut class, &calls, &known);
-    signatures::write(&mut class, &calls, &known, traffic);
-    webs::separate(&mut class);
-    calls.sum_up_effects(&mut class);
-    class
-}
 
-/// From the blocks of one method to its statements.
-fn statements(class: &mut Class, mut blocks: Vec<Block>) -> Vec<Statement> {
-    inline::simplify(class, &mut blocks);
-    blocks::tidy(&mut blocks);
-    conditions::fold(class, &mut blocks);
-    blocks::tidy(&mut blocks);
-    retype::narrow(class, &blocks);
-    let layout = Layout::of(&blocks);
-    let mut body = structure::build(class, blocks, &layout);
-    jumps::drop_unused_labels(&mut body);
-    loops::shape(class, &mut body);
-    jumps::resolve(class, &mut body, &layout);
-    declarations::declare(class, &mut body);
-    body
+    /// From stack code to methods with parameters, results and locals.
+    fn find_variables(&mut self, analysis: &Analysis<'p>, unstacks: bool) {
+        let tidy_all = |class: &mut Class| {
+            class.methods.iter_mut().for_each(|method| tidy(&mut method.blocks));
+        };
+        let passed = self.run("lift", |class| methods::lift(class, analysis));
+        self.run("named variables", constants::keep_named_variables);
+        self.run("unmarked parameters", known::find_unmarked_parameters);
+        self.run("plumbing", |class| plumbing::remove(class, analysis));
+        self.run("stack arguments", |class| stack_arguments::pass(class, passed));
+        self.run("tidy", tidy_all);
+        self.run("constants", constants::substitute);
+        self.run("tidy", tidy_all);
+        if unstacks {
+            self.run("recursion", recursion::remove_stack);
+        }
+        self.run("entries", entries::join);
+        self.run("empty methods", |class| entries::drop_empty(class, &analysis.code));
+        self.run("widen", retype::widen);
+        let calls = Calls::in_class(&self.class);
+        let known = self.run("known parameters", |class| Known::of(class, &calls));
+        let traffic = self.run("storage", |class| storage::decide(class, &calls, &known));
+        self.run("signatures", |class| signatures::write(class, &calls, &known, traffic));
+        self.run("webs", webs::separate);
+        self.run("effects", |class| calls.sum_up_effects(class));
+    }
 }
 
 #[cfg(test)]

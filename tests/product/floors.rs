@@ -102,3 +102,19 @@ fn the_diagram_shows_the_real_arrows() {
         "docs/architecture.md should show:\n{diagram}"
     );
 }
+
+#[test]
+fn each_stage_of_the_decompiler_uses_only_earlier_ones() {
+    let stages = ["tree", "lift", "variables", "expressions", "structure", "names", "print"];
+    for (position, stage) in stages.into_iter().enumerate() {
+        for file in fs::read_dir(source("decompile").join(stage)).unwrap() {
+            let path = file.unwrap().path();
+            let text = fs::read_to_string(&path).unwrap();
+            let parent = if path.ends_with("mod.rs") { "super::" } else { "super::super::" };
+            let paths = ["crate::decompile::", parent].map(|start| text.split(start).skip(1));
+            for used in paths.into_iter().flatten().flat_map(first_names) {
+                assert!(stages[..position].contains(&&*used), "{} uses {used}", path.display());
+            }
+        }
+    }
+}

@@ -2,9 +2,7 @@
 
 use super::printer::Printer;
 use super::text::Text;
-use crate::decompile::callee::Form;
-use crate::decompile::tree::{Expr, Kind};
-use crate::decompile::types::{BOOLEAN, Ty, fits, is_enum, is_integer, widens};
+use crate::decompile::tree::{BOOLEAN, Expr, Form, Node, Ty, fits, is_enum, is_integer, widens};
 
 impl Printer<'_, '_> {
     /// A value of type `from`, where one of type `to` is needed.
@@ -84,7 +82,7 @@ impl Printer<'_, '_> {
 
     pub fn condition(&mut self, expr: &Expr) -> Text {
         let boolean = self.class.types.get(BOOLEAN);
-        let is_plain = matches!(expr.kind, Kind::Not | Kind::And | Kind::Or);
+        let is_plain = matches!(expr.node, Node::Not(_) | Node::Logical(..));
         if is_plain { self.expression(expr) } else { self.assigned(expr, &boolean) }
     }
 }

@@ -5,59 +5,57 @@ use super::methods::keyword;
 use super::printer::Printer;
 use super::text::Text;
 use super::values::{Collection, new_array};
-use crate::decompile::callee::{Callee, Passing, Precedence};
-use crate::decompile::identifiers::escaped;
-use crate::decompile::idioms::compound_operator;
-use crate::decompile::tree::{Expr, Kind, MethodId, Var};
-use crate::decompile::types::{INT32, STRING, Ty, is, is_integer};
+use crate::decompile::names::identifiers::escaped;
+use crate::decompile::tree::{
+    Callee, Connective, Expr, INT32, MethodId, Node, Passing, Precedence, STRING, Ty, Var,
+    compound_operator, is, is_integer,
+};
 use crate::program::HeapIndex;
 
 impl Printer<'_, '_> {
     pub fn expression(&mut self, expr: &Expr) -> Text {
         self.addresses.extend(expr.at);
-        let operands = &expr.operands[..];
-        match &expr.kind {
-            Kind::Read(var) | Kind::Place(var, _) => Text::primary(self.variable(*var)),
-            Kind::Assign(var) => self.assignment(*var, &operands[0]),
-            Kind::Constant(slot) => self.constant(*slot, &self.class.type_of(expr)),
-            Kind::Number(number) => Text::number(number.to_string()),
-            Kind::Default(ty) => self.default(ty),
-            Kind::Always => Text::primary("true"),
-            Kind::IsNull => Text::new(
-                Precedence::Equality,
-                format!("{} == null", self.expression(&operands[0])),
-            ),
-            Kind::Extern(callee) => self.extern_call(callee, expr),
-            Kind::Call(method) => self.call(*method, operands),
-            Kind::Remote(remote) => self.remote_call(remote, operands),
-            Kind::Cast(ty) => self.expression(&operands[0]).cast(&self.type_name(ty)),
-            Kind::Not => match operands[0]
+
+        match &expr.node {
+            Node::Read(var) | Node::Place(var, _) => Text::primary(self.variable(*var)),
+            Node::Assign(var, value) => self.assignment(*var, value),
+            Node::Constant(slot) => self.constant(*slot, &self.class.type_of(expr)),
+            Node::Number(number) => Text::number(number.to_string()),
+            Node::Default(ty) => self.default(ty),
+            Node::Always => Text::primary("true"),
+            Node::IsNull(inner) => {
+                Text::new(Precedence::Equality, format!("{} == null", self.expression(inner)))
+            }
+            Node::Extern(callee, _) => self.extern_call(callee, expr),
+            Node::Call(method, operands) => self.call(*method, operands),
+            Node::Remote(remote, operands) => self.remote_call(remote, operands),
+            Node::Cast(ty, inner) => self.expression(inner).cast(&self.type_name(ty)),
+            Node::Not(inner) => match inner
                 .as_extern()
                 .and_then(|(it, sides)| self.enum_comparison(it, sides, "!="))
             {
                 Some(comparison) => {
-                    self.addresses.extend(operands[0].at);
+                    self.addresses.extend(inner.at);
                     comparison
                 }
                 None => Text::new(
                     Precedence::Unary,
-                    format!("!{}", self.condition(&operands[0]).after_prefix()),
+                    format!("!{}", self.condition(inner).after_prefix()),
                 ),
             },
-            Kind::And => self.logical("&&", Precedence::And, operands),
-            Kind::Or => self.logical("||", Precedence::Or, operands),
-            Kind::Choice => self.choice(operands, &self.class.type_of(expr)),
-            Kind::NewArray(ty) => {
-                let length = self.assigned(&operands[0], &self.class.types.get(INT32)).text;
+            Node::Logical(connective, sides) => self.logical(*connective, sides),
+            Node::Choice(parts) => self.choice(parts, &self.class.type_of(expr)),
+            Node::NewArray(ty, inner) => {
+                let length = self.assigned(inner, &self.class.types.get(INT32)).text;
                 // C# refuses a constant below zero, where Udon throws.
-                let length = if self.class.integer(&operands[0]).is_some_and(|it| it < 0) {
+                let length = if self.class.integer(inner).is_some_and(|it| it < 0) {
                     format!("(int)(object)({length})")
                 } else {
                     length
                 };
                 Text::primary(new_array(&self.type_name(ty), &length))
             }
-            Kind::Array(ty) => {
+            Node::Array(ty, operands) => {
                 let element =
                     ty.element().map_or_else(|| ty.clone(), |it| self.class.types.get(&it.name));
                 let items =
@@ -65,18 +63,19 @@ impl Printer<'_, '_> {
                 Collection { head: format!("new {}", self.type_name(ty)), items, tail: "" }
                     .on_one_line()
             }
-            Kind::Update(operator) => {
-                let place = self.expression(&operands[0]).text;
-                self.update(&place, operator, &operands[1])
+            Node::Update(operator, parts) => {
+                let [place, value] = &**parts;
+                let place = self.expression(place).text;
+                self.update(&place, operator, value)
             }
-            Kind::Step(operator) => Text::primary(format!(
-                "{}{}",
-                self.expression(&operands[0]),
-                operator.sign().unwrap_or_default().repeat(2)
-            )),
-            Kind::Gap(_) | Kind::Branch | Kind::Switch(_) | Kind::Return | Kind::OutOfRange => {
-                Text::primary("default")
+            Node::Step(operator, var) => {
+                Text::primary(self.variable(*var) + &operator.sign().unwrap_or_default().repeat(2))
             }
+            Node::Gap(_)
+            | Node::Branch(_)
+            | Node::Switch(..)
+            | Node::Return(_)
+            | Node::OutOfRange => Text::primary("default"),
         }
     }
 
@@ -108,8 +107,8 @@ impl Printer<'_, '_> {
 
     /// An argument with `out` or `ref`. `None` for one that is passed by value.
     pub fn place(&mut self, expr: &Expr) -> Option<String> {
-        let Kind::Place(var, passing) = expr.kind else { return None };
-        let is_unused = self.class[var].is_temporary_read(0) && passing == Passing::Out;
+        let Node::Place(var, passing) = expr.node else { return None };
+        let is_unused = self.uses.is_temporary(self.class, var, 0, 1) && passing == Passing::Out;
         Some(format!(
             "{}{}",
             keyword(passing),
@@ -136,12 +135,12 @@ impl Printer<'_, '_> {
 
     fn assignment(&mut self, var: Var, value: &Expr) -> Text {
         let target = self.target(var);
-        let operator = compound_operator(self.class, value)
-            .filter(|_| value.operands[0].as_read() == Some(var));
+        let operator =
+            compound_operator(self.class, value).filter(|(_, old, _)| old.as_read() == Some(var));
         match operator {
-            Some(operator) => {
-                self.addresses.extend(value.at.into_iter().chain(value.operands[0].at));
-                self.update(&target, operator, &value.operands[1])
+            Some((operator, old, change)) => {
+                self.addresses.extend(value.at.into_iter().chain(old.at));
+                self.update(&target, operator, change)
             }
             None => Text::new(
                 Precedence::Assignment,
@@ -184,26 +183,30 @@ impl Printer<'_, '_> {
         })
     }
 
-    fn logical(&mut self, sign: &str, precedence: Precedence, operands: &[Expr]) -> Text {
+    fn logical(&mut self, connective: Connective, [left, right]: &[Expr; 2]) -> Text {
+        let (sign, precedence) = match connective {
+            Connective::And => ("&&", Precedence::And),
+            Connective::Or => ("||", Precedence::Or),
+        };
         let mut side = |operand| {
             let text = self.condition(operand);
             // `a || (b && c)` reads better with the brackets that it doesn't need.
             let is_same = text.precedence == precedence;
             text.at_least(if is_same { precedence } else { Precedence::BitOr })
         };
-        Text::new(precedence, format!("{} {sign} {}", side(&operands[0]), side(&operands[1])))
+        Text::new(precedence, format!("{} {sign} {}", side(left), side(right)))
     }
 
-    fn choice(&mut self, operands: &[Expr], ty: &Ty) -> Text {
-        let condition = self.condition(&operands[0]).at_least(Precedence::Or);
+    fn choice(&mut self, [condition, first, second]: &[Expr; 3], ty: &Ty) -> Text {
+        let condition = self.condition(condition).at_least(Precedence::Or);
         let is_typed =
             |it: &Expr| !self.class.is_null(it) && self.class.type_of(it).udon == ty.udon;
-        let first = if operands[1..].iter().any(is_typed) {
-            self.coerced(&operands[1], ty)
+        let first = if is_typed(first) || is_typed(second) {
+            self.coerced(first, ty)
         } else {
-            self.exactly(&operands[1], ty)
+            self.exactly(first, ty)
         };
-        let second = self.coerced(&operands[2], ty).at_least(Precedence::Choice);
+        let second = self.coerced(second, ty).at_least(Precedence::Choice);
         Text::new(
             Precedence::Choice,
             format!("{condition} ? {} : {second}", first.at_least(Precedence::Or)),

@@ -6,11 +6,10 @@ use super::printer::Printer;
 use super::text::{Text, string};
 use crate::catalog::Event;
 use crate::compilers::{Purpose, method_name};
-use crate::decompile::callee::Precedence;
-use crate::decompile::class::Class;
-use crate::decompile::identifiers::{Taken, escaped, identifier, lower_camel, upper_camel};
-use crate::decompile::tree::{Expr, Kind, Remote, visit_heads};
-use crate::decompile::types::{BEHAVIOUR, OBJECT, Ty};
+use crate::decompile::names::identifiers::{Taken, escaped, identifier, lower_camel, upper_camel};
+use crate::decompile::tree::{
+    BEHAVIOUR, Class, Expr, Node, OBJECT, Precedence, Remote, Ty, visit_heads,
+};
 
 /// How the names of a behaviour's own methods start, which C# would prefer to an extension.
 const INHERITED: [&str; 20] = [
@@ -50,16 +49,13 @@ pub struct Extensions(BTreeMap<Remote, Extension>);
 impl Extensions {
     pub fn of(class: &Class) -> Self {
         let mut all = BTreeMap::new();
-        let mut note = |node: &Expr| {
-            let Kind::Remote(remote) = &node.kind else { return };
+        let mut note = |it: &Expr| {
+            let Node::Remote(remote, operands) = &it.node else { return };
             let new =
                 || Extension { name: String::new(), types: vec![None; remote.parameters.len()] };
             let extension = all.entry(Remote::clone(remote)).or_insert_with(new);
-            for (known, argument) in extension
-                .types
-                .iter_mut()
-                .zip(&node.operands[1..])
-                .filter(|(_, it)| !class.is_null(it))
+            for (known, argument) in
+                extension.types.iter_mut().zip(&operands[1..]).filter(|(_, it)| !class.is_null(it))
             {
                 let ty = class.type_of(argument);
                 *known = Some(if known.as_ref().is_none_or(|known| known.udon == ty.udon) {
@@ -94,15 +90,18 @@ impl Extensions {
 
 impl Printer<'_, '_> {
     pub fn remote_call(&mut self, remote: &Remote, operands: &[Expr]) -> Text {
-        let Some(extension) = self.extensions.0.get(remote) else { return Text::primary("") };
+        let (Some(extension), [target, operands @ ..]) = (self.extensions.0.get(remote), operands)
+        else {
+            return Text::primary("");
+        };
         let behaviour = self.class.types.get(BEHAVIOUR);
-        let target = if self.class.is_null(&operands[0]) {
-            self.exactly(&operands[0], &behaviour)
+        let target = if self.class.is_null(target) {
+            self.exactly(target, &behaviour)
         } else {
-            self.coerced(&operands[0], &behaviour)
+            self.coerced(target, &behaviour)
         };
         let mut arguments = Vec::new();
-        for (operand, ty) in operands[1..].iter().zip(&extension.types) {
+        for (operand, ty) in operands.iter().zip(&extension.types) {
             // A null must stay one, and not become a value type's default.
             let ty = ty
                 .clone()

@@ -2,17 +2,17 @@
 
 use super::printer::Printer;
 use super::text::{Text, interpolated};
-use crate::decompile::callee::{Callee, Form, Precedence};
-use crate::decompile::identifiers::{escaped, identifier};
-use crate::decompile::tree::{Expr, Kind};
-use crate::decompile::types::{BEHAVIOUR, OBJECT, STRING, Ty, fits, is, is_enum};
+use crate::decompile::names::identifiers::{escaped, identifier};
+use crate::decompile::tree::{
+    BEHAVIOUR, Callee, Expr, Form, Node, OBJECT, Precedence, STRING, Ty, fits, is, is_enum,
+};
 
 /// Members that do the same with an object as any other overload does with its own type.
 const TAKE_ANY: [&str; 6] = ["Format", "Concat", "Append", "AppendFormat", "IndexOf", "SetValue"];
 
 impl Printer<'_, '_> {
     pub fn extern_call(&mut self, callee: &Callee, expr: &Expr) -> Text {
-        let (instance, rest) = expr.operands.split_at(callee.has_instance.into());
+        let (instance, rest) = expr.operands().split_at(callee.has_instance.into());
         let (arguments, type_operand) = rest.split_at(callee.parameters.len());
         match (callee.form, instance.first()) {
             (Form::Binary(..) | Form::Unary(_) | Form::Conversion { .. }, _) => {
@@ -41,7 +41,7 @@ impl Printer<'_, '_> {
                 if let Some(text) = self
                     .number_cast(callee, expr)
                     .or_else(|| self.interpolation(callee, arguments))
-                    .or_else(|| self.enum_comparison(callee, &expr.operands, "=="))
+                    .or_else(|| self.enum_comparison(callee, expr.operands(), "=="))
                 {
                     return text;
                 }
@@ -75,7 +75,7 @@ impl Printer<'_, '_> {
         };
         // `new int[3][0]` would be a jagged array.
         let receiver = self.receiver(callee, instance);
-        let receiver = if matches!(instance.kind, Kind::NewArray(_)) {
+        let receiver = if matches!(instance.node, Node::NewArray(..)) {
             format!("({receiver})")
         } else {
             receiver
@@ -169,19 +169,19 @@ impl Printer<'_, '_> {
         let (format, rest) = arguments.split_first().filter(|_| callee.is(STRING, "Format"))?;
         self.class.string(format)?;
         let values = match rest {
-            [Expr { kind: Kind::Array(_), operands, .. }] => operands,
+            [Expr { node: Node::Array(_, operands), .. }] => operands,
             _ if callee.parameters[1..].iter().all(|(ty, _)| ty.is_object()) => rest,
             _ => return None,
         };
         let has_text = |it: &Expr| {
-            it.any(&|node| match &node.kind {
-                Kind::Constant(_) => {
-                    self.class.integer(node).is_none()
-                        && !self.class.type_of(node).shape.is_value_type()
-                        && !self.class.is_this(node)
-                        && !self.class.is_null(node)
+            it.any(&|part| match &part.node {
+                Node::Constant(_) => {
+                    self.class.integer(part).is_none()
+                        && !self.class.type_of(part).shape.is_value_type()
+                        && !self.class.is_this(part)
+                        && !self.class.is_null(part)
                 }
-                kind => matches!(kind, Kind::Place(..) | Kind::Array(_)),
+                other => matches!(other, Node::Place(..) | Node::Step(..) | Node::Array(..)),
             })
         };
         // This also keeps nested formats from being written over and over.

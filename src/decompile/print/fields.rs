@@ -5,9 +5,8 @@ use foldhash::HashMap;
 use super::printer::Printer;
 use super::values::is_default;
 use crate::compilers::Purpose;
-use crate::decompile::identifiers::escaped;
-use crate::decompile::tree::Var;
-use crate::decompile::types::is;
+use crate::decompile::names::identifiers::escaped;
+use crate::decompile::tree::{Var, is};
 use crate::program::{ObjectId, Value};
 
 const URL: &str = "VRCSDKBaseVRCUrl";

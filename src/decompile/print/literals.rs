@@ -4,7 +4,7 @@ use super::printer::Printer;
 use super::text::{Text, quoted, string};
 use crate::base::scalar::{Scalar, ScalarKind};
 use crate::catalog::{Shape, Type};
-use crate::decompile::identifiers::{escaped, identifier};
+use crate::decompile::names::identifiers::{escaped, identifier};
 use crate::syntax::ast::LiteralKind;
 use crate::syntax::number::{Position, spell_guid, spell_scalar};
 

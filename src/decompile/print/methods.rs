@@ -5,13 +5,12 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::printer::Printer;
-use crate::decompile::callee::Passing;
-use crate::decompile::class::Method;
-use crate::decompile::hints::held_name;
-use crate::decompile::identifiers::escaped;
-use crate::decompile::members::Property;
-use crate::decompile::signatures::OWNERSHIP_REQUEST;
-use crate::decompile::tree::{Expr, Kind, MethodId, Statement, Var, visit_statements};
+use crate::decompile::names::hints::held_name;
+use crate::decompile::names::identifiers::escaped;
+use crate::decompile::names::members::Property;
+use crate::decompile::tree::{
+    Expr, Method, MethodId, Node, OWNERSHIP_REQUEST, Passing, Statement, Var, visit_statements,
+};
 
 /// How many calls a second `[NetworkCallable]` lets through if it doesn't say.
 const USUAL_RATE: i32 = 5;
@@ -151,7 +150,7 @@ impl<'a> Printer<'a, '_> {
 fn sole_expression(body: &[Statement]) -> Option<&Expr> {
     let [only] = body else { return None };
     only.as_simple().filter(|it| {
-        only.declares.is_empty() && !matches!(it.kind, Kind::Gap(_) | Kind::OutOfRange)
+        only.declares.is_empty() && !matches!(it.node, Node::Gap(_) | Node::OutOfRange)
     })
 }
 

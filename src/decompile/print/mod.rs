@@ -9,23 +9,26 @@ mod literals;
 mod methods;
 mod operators;
 mod printer;
+mod source;
 mod statements;
 mod text;
 mod type_names;
 mod values;
 
+pub use source::{Decompiled, Gap};
+pub(crate) use source::{Line, Member};
+
 use self::extensions::Extensions;
 use self::printer::Printer;
-use super::class::Class;
-use super::identifiers::{escaped, identifier};
-use super::members::Members;
-use super::source::Decompiled;
 use crate::base::limits::Limit;
+use crate::decompile::names::identifiers::{escaped, identifier};
+use crate::decompile::names::members::Members;
+use crate::decompile::tree::{Class, Uses};
 
 /// For a program that has neither a class nor a name.
 const NAMELESS: &str = "Behaviour";
 
-pub fn class(class: &Class, members: &Members) -> Result<Decompiled, Limit> {
+pub fn class(class: &Class, uses: &Uses, members: &Members) -> Result<Decompiled, Limit> {
     let held = class.program.class_name();
     let mut path: Vec<_> = match &held {
         Some(name) => name.split('.').take(64).map(identifier).collect(),
@@ -36,8 +39,13 @@ pub fn class(class: &Class, members: &Members) -> Result<Decompiled, Limit> {
         name.push('_');
     }
     let extensions = Extensions::of(class);
-    let mut printer =
-        Printer::new(class, members, &extensions, path.iter().chain([&name]).cloned().collect());
+    let mut printer = Printer::new(
+        class,
+        uses,
+        members,
+        &extensions,
+        path.iter().chain([&name]).cloned().collect(),
+    );
     if !path.is_empty() {
         printer.open(format!(
             "namespace {}",

@@ -2,23 +2,22 @@
 
 use super::printer::Printer;
 use super::text::Text;
-use crate::decompile::callee::{Callee, Form, Precedence};
-use crate::decompile::effects::Footprint;
-use crate::decompile::logic::without_conversion;
-use crate::decompile::tree::{Expr, Kind};
-use crate::decompile::types::{BOOLEAN, OBJECT, STRING, fits, is, is_enum, is_integer, is_real};
+use crate::decompile::tree::{
+    BOOLEAN, Callee, Expr, Footprint, Form, Node, OBJECT, Precedence, STRING, fits, is, is_enum,
+    is_integer, is_real, without_conversion,
+};
 
 /// Constants this small can't overflow in one operation.
 const SMALL: std::ops::Range<i128> = 0..128;
 
 impl Printer<'_, '_> {
     pub fn operation(&mut self, callee: &Callee, expr: &Expr) -> Text {
-        let first = &expr.operands[0];
-        let text = match callee.form {
-            Form::Binary(sign, precedence) => {
-                self.binary(callee, (sign, precedence), first, &expr.operands[1])
+        let [first, rest @ ..] = expr.operands() else { return Text::primary("") };
+        let text = match (callee.form, rest) {
+            (Form::Binary(sign, precedence), [second]) => {
+                self.binary(callee, (sign, precedence), first, second)
             }
-            Form::Unary(sign) => Text::new(
+            (Form::Unary(sign), _) => Text::new(
                 Precedence::Unary,
                 format!("{sign}{}", self.coerced(first, &callee.parameters[0].0).after_prefix()),
             ),
@@ -39,7 +38,7 @@ impl Printer<'_, '_> {
     fn unchecked(&self, expr: &Expr, text: Text) -> Text {
         let is_small = |it: &Expr| self.class.integer(it).is_some_and(|it| SMALL.contains(&it));
         let is_safe =
-            expr.operands.iter().all(is_small) && is(&self.class.type_of(expr), "SystemInt32");
+            expr.operands().iter().all(is_small) && is(&self.class.type_of(expr), "SystemInt32");
         if is_integer(&self.class.type_of(expr)) && !is_safe && self.is_constant(expr) {
             Text::primary(format!("unchecked({text})"))
         } else {
@@ -48,14 +47,18 @@ impl Printer<'_, '_> {
     }
 
     fn is_constant(&self, expr: &Expr) -> bool {
-        !expr.any(&|node| match &node.kind {
-            Kind::Extern(callee) => {
+        !expr.any(&|it| match &it.node {
+            Node::Extern(callee, _) => {
                 callee.form == Form::Method && !callee.is_cast_name() && callee.member != "Truncate"
                     || callee.has_instance
             }
-            kind => !matches!(
-                kind,
-                Kind::Constant(_) | Kind::Choice | Kind::Not | Kind::And | Kind::Or | Kind::Cast(_)
+            other => !matches!(
+                other,
+                Node::Constant(_)
+                    | Node::Choice(_)
+                    | Node::Not(_)
+                    | Node::Logical(..)
+                    | Node::Cast(..)
             ),
         })
     }
@@ -185,7 +188,7 @@ impl Printer<'_, '_> {
     /// UdonSharp compiles a cast between numbers to a call of `Convert`.
     pub fn number_cast(&mut self, callee: &Callee, expr: &Expr) -> Option<Text> {
         let (mut inner, to) =
-            (expr.operands.first().filter(|_| callee.is_cast_name())?, callee.result.as_ref()?);
+            (expr.operands().first().filter(|_| callee.is_cast_name())?, callee.result.as_ref()?);
         let mut skipped = Vec::new();
         let from = self.class.type_of(inner);
         let is_typed = fits(&from, &callee.parameters[0].0);

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::extensions::Extensions;
+use super::source::{Decompiled, Gap, Line, Member};
 use crate::base::limits::Limit;
-use crate::decompile::class::Class;
-use crate::decompile::members::Members;
-use crate::decompile::source::{Decompiled, Gap, Line, Member};
-use crate::decompile::tree::{Label, MethodId, Var};
+use crate::decompile::names::members::Members;
+use crate::decompile::tree::{Class, Label, MethodId, Uses, Var};
 use crate::program::{Address, ObjectId, SyncRow};
 
 pub struct Printer<'a, 'p> {
     pub class: &'a Class<'p>,
+    pub uses: &'a Uses,
     pub members: &'a Members,
     pub extensions: &'a Extensions,
     /// The names of the class and its namespace.
@@ -48,6 +48,7 @@ pub struct Printer<'a, 'p> {
 impl<'a, 'p> Printer<'a, 'p> {
     pub fn new(
         class: &'a Class<'p>,
+        uses: &'a Uses,
         members: &'a Members,
         extensions: &'a Extensions,
         outer_names: HashSet<String>,
@@ -67,6 +68,7 @@ impl<'a, 'p> Printer<'a, 'p> {
             labels: HashMap::default(),
             shared: HashMap::default(),
             class,
+            uses,
             members,
             extensions,
             outer_names,

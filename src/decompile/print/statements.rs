@@ -2,8 +2,9 @@
 
 use super::printer::Printer;
 use super::text::string;
-use crate::decompile::callee::Form;
-use crate::decompile::tree::{Expr, Kind, Label, Shape, Statement};
+use crate::decompile::tree::{
+    Arm, Expr, Form, Head, INT32, If, Label, Loop, Node, Section, Shape, Statement, Switch,
+};
 
 impl Printer<'_, '_> {
     pub fn block(&mut self, head: String, body: &[Statement]) {
@@ -26,36 +27,10 @@ impl Printer<'_, '_> {
     }
 
     fn statement(&mut self, statement: &Statement, is_last: bool) {
-        let Statement { shape, heads, bodies, .. } = statement;
-        match shape {
-            Shape::If => self.branches(heads, bodies),
-            Shape::Switch(counts) => self.switch(heads, counts, bodies),
-            Shape::Forever => self.block("while (true)".to_owned(), &bodies[0]),
-            Shape::While => {
-                let head = format!("while ({})", self.condition(&heads[0]));
-                self.block(head, &bodies[0]);
-            }
-            Shape::DoWhile => {
-                self.block("do".to_owned(), &bodies[0]);
-                let tail = format!("while ({});", self.condition(&heads[0]));
-                self.line(tail);
-            }
-            Shape::For { has_initialiser } => {
-                let (first, rest) = heads.split_at(usize::from(*has_initialiser));
-                let first: String = first.iter().map(|it| self.simple(it)).collect();
-                let condition = self.condition(&rest[0]);
-                let steps: Vec<_> = rest[1..].iter().map(|step| self.simple(step)).collect();
-                self.block(format!("for ({first}; {condition}; {})", steps.join(", ")), &bodies[0]);
-            }
-            Shape::Foreach(item) => {
-                self.addresses.extend(heads.iter().filter_map(|head| head.at));
-                let head = format!(
-                    "foreach ({} in {})",
-                    self.declaration(*item),
-                    self.expression(&heads[0])
-                );
-                self.block(head, &bodies[0]);
-            }
+        match &statement.shape {
+            Shape::If(it) => self.branches(it),
+            Shape::Switch(it) => self.switch(it),
+            Shape::Loop(it) => self.repeat(it),
             Shape::Label(label) => {
                 let text = format!("{}:{}", self.label(*label), if is_last { " ;" } else { "" });
                 self.line(text);
@@ -67,6 +42,29 @@ impl Printer<'_, '_> {
         }
     }
 
+    fn repeat(&mut self, Loop { head, body, .. }: &Loop) {
+        let head = match head {
+            Head::Forever => "while (true)".to_owned(),
+            Head::While(condition) => format!("while ({})", self.condition(condition)),
+            Head::DoWhile(condition) => {
+                self.block("do".to_owned(), body);
+                let tail = format!("while ({});", self.condition(condition));
+                return self.line(tail);
+            }
+            Head::For { first, condition, steps } => {
+                let first: String = first.iter().map(|it| self.simple(it)).collect();
+                let condition = self.condition(condition);
+                let steps: Vec<_> = steps.iter().map(|step| self.simple(step)).collect();
+                format!("for ({first}; {condition}; {})", steps.join(", "))
+            }
+            Head::Foreach { item, source, addresses } => {
+                self.addresses.extend(addresses);
+                format!("foreach ({} in {})", self.declaration(*item), self.expression(source))
+            }
+        };
+        self.block(head, body);
+    }
+
     fn one_liner(&mut self, statement: &Statement) -> String {
         match (&statement.shape, &statement.declares[..]) {
             (Shape::Goto(label), _) => format!("goto {};", self.label(*label)),
@@ -76,24 +74,22 @@ impl Printer<'_, '_> {
                 format!("{} = {};", self.declaration(var), self.default(&self.class[var].ty))
             }
             (Shape::Declaration, &[var]) => self.declaration(var) + ";",
-            _ => statement.heads.iter().map(|head| self.simple(head) + ";").collect(),
+            _ => statement.as_simple().map(|it| self.simple(it) + ";").unwrap_or_default(),
         }
     }
 
-    fn branches(&mut self, conditions: &[Expr], bodies: &[Vec<Statement>]) {
-        for (index, body) in bodies.iter().enumerate() {
-            let head = match conditions.get(index) {
-                Some(condition) => format!(
-                    "{}if ({})",
-                    if index > 0 { "else " } else { "" },
-                    self.condition(condition)
-                ),
-                None => "else".to_owned(),
-            };
+    fn branches(&mut self, If { arms, otherwise, .. }: &If) {
+        for (index, Arm { condition, body }) in arms.iter().enumerate() {
+            let head = format!(
+                "{}if ({})",
+                if index > 0 { "else " } else { "" },
+                self.condition(condition)
+            );
+            let is_alone = arms.len() == 1 && otherwise.is_empty();
             match &body[..] {
                 [only]
-                    if bodies.len() == 1
-                        && only.bodies.is_empty()
+                    if is_alone
+                        && only.bodies().next().is_none()
                         && only.declares.is_empty()
                         && only.is_jump() =>
                 {
@@ -103,20 +99,22 @@ impl Printer<'_, '_> {
                 _ => self.block(head, body),
             }
         }
+        if !otherwise.is_empty() {
+            self.block("else".to_owned(), otherwise);
+        }
     }
 
-    fn switch(&mut self, heads: &[Expr], counts: &[usize], bodies: &[Vec<Statement>]) {
-        let ty = self.class.type_of(&heads[0]);
+    fn switch(&mut self, Switch { subject, sections, .. }: &Switch) {
+        let ty = self.class.type_of(subject);
         let (ty, subject) = if ty.is_object() {
-            let number = self.class.types.get(crate::decompile::types::INT32);
-            (number.clone(), self.coerced(&heads[0], &number))
+            let number = self.class.types.get(INT32);
+            (number.clone(), self.coerced(subject, &number))
         } else {
-            (ty, self.expression(&heads[0]))
+            (ty, self.expression(subject))
         };
         self.open(format!("switch ({subject})"));
-        let mut values = heads[1..].iter();
-        for (&count, body) in counts.iter().zip(bodies) {
-            for value in values.by_ref().take(count) {
+        for Section { values, body } in sections {
+            for value in values {
                 self.addresses.extend(value.at);
                 let text = match self.class.integer(value) {
                     Some(number) => self.integer(number, &ty),
@@ -124,7 +122,7 @@ impl Printer<'_, '_> {
                 };
                 self.line(format!("case {text}:"));
             }
-            if count == 0 {
+            if values.is_empty() {
                 self.line("default:");
             }
             // Without braces, all sections would share one scope.
@@ -145,35 +143,38 @@ impl Printer<'_, '_> {
     /// A statement that is one expression, without its semicolon.
     pub fn simple(&mut self, statement: &Expr) -> String {
         self.addresses.extend(statement.at);
-        let is_statement = match &statement.kind {
-            Kind::Return => {
+        let is_statement = match &statement.node {
+            Node::Return(value) => {
                 let result = self.method.and_then(|method| self.class[method].result.as_ref());
-                let value = statement.operands.first().zip(result);
+                let value = value.as_ref().zip(result);
                 return value.map_or_else(
                     || "return".to_owned(),
                     |(value, ty)| format!("return {}", self.assigned(value, ty)),
                 );
             }
-            Kind::OutOfRange => {
+            Node::OutOfRange => {
                 return format!(
                     "throw new {}()",
                     self.qualified("System", "IndexOutOfRangeException")
                 );
             }
-            Kind::Gap(reason) => {
+            Node::Gap(reason) => {
                 self.gap(statement.at, reason);
                 let exception = self.qualified("System", "NotSupportedException");
                 return format!("throw new {exception}({})", string(&format!("udonasm: {reason}")));
             }
-            Kind::Extern(callee) => {
+            Node::Extern(callee, _) => {
                 matches!(callee.form, Form::Set)
                     || callee.form == Form::Method && callee.result.is_none()
             }
-            Kind::Call(method) => {
+            Node::Call(method, _) => {
                 !self.members.accessors.contains_key(method) || self.class[*method].result.is_none()
             }
-            kind => {
-                matches!(kind, Kind::Assign(_) | Kind::Remote(_) | Kind::Update(_) | Kind::Step(_))
+            other => {
+                matches!(
+                    other,
+                    Node::Assign(..) | Node::Remote(..) | Node::Update(..) | Node::Step(..)
+                )
             }
         };
         let text = self.expression(statement);

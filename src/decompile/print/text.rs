@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use crate::base::printable::is_unprintable;
-use crate::decompile::callee::Precedence;
+use crate::decompile::tree::Precedence;
 
 pub struct Text {
     pub text: String,

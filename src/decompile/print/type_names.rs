@@ -2,7 +2,7 @@
 
 use super::printer::Printer;
 use crate::catalog::Type;
-use crate::decompile::identifiers::{escaped, identifier};
+use crate::decompile::names::identifiers::{escaped, identifier};
 
 const KEYWORDS: [(&str, &str); 15] = [
     ("Boolean", "bool"),

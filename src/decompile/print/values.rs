@@ -4,7 +4,7 @@ use super::printer::Printer;
 use super::text::{Text, quoted, string};
 use crate::base::scalar::Scalar;
 use crate::catalog::{Shape, Type, default_value};
-use crate::decompile::types::{OBJECT, Ty, is};
+use crate::decompile::tree::{OBJECT, Ty, is};
 use crate::program::{Field, Node, Value};
 
 const TOKEN: &str = "VRCSDK3DataDataToken";

@@ -2,55 +2,81 @@
 
 use foldhash::HashMap;
 
-use crate::decompile::class::{Class, Storage};
-use crate::decompile::tree::{Expr, Kind, Label, MethodId, Shape, Statement, Var};
+use crate::decompile::tree::{
+    Class, Connective, Expr, Head, Label, Loop, MethodId, Node, Passing, Shape, Statement, Storage,
+    Var,
+};
 
-/// A local has no value until it is assigned, and none outside the list that declares it.
-type Locals = HashMap<Var, Option<i32>>;
+/// The cell of each local in scope.
+type Locals = HashMap<Var, usize>;
 
-enum Jump {
+/// Why a statement doesn't lead to the next.
+pub enum Stop {
     Break,
     Continue,
     Goto(Label),
     Return(i32),
+    OutOfRange,
+    OutOfSteps,
 }
 
 pub struct Interpreter<'a> {
     class: &'a Class<'a>,
-    fields: HashMap<Var, i32>,
+    /// A local has no value until it is assigned. The first cells are the fields.
+    cells: Vec<Option<i32>>,
+    /// What the clock says, which is another number each time.
+    clock: Box<dyn FnMut() -> i32>,
+    steps_left: u64,
     pub log: Vec<String>,
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(class: &'a Class<'a>) -> Self {
-        Self { class, fields: HashMap::default(), log: Vec::new() }
+    pub fn new(class: &'a Class<'a>, clock: impl FnMut() -> i32 + 'static, steps: u64) -> Self {
+        let first = |slot| class.integer(&Node::Constant(slot).into()).unwrap_or(0) as i32;
+        let cells = class.variables.iter().map(|it| it.slot.map(first)).collect();
+        Self { class, cells, clock: Box::new(clock), steps_left: steps, log: Vec::new() }
     }
 
-    pub fn call(&mut self, method: MethodId, arguments: &[i32]) -> i32 {
+    pub fn field(&mut self, name: &str) -> &mut i32 {
+        let var = self.class.slots().find(|&var| self.class[var].symbol == Some(name)).unwrap();
+        assert_eq!(self.class[var].storage, Storage::Field, "{name}");
+        self.cells[var.0].as_mut().unwrap()
+    }
+
+    pub fn send(&mut self, event: &str) -> Result<i32, Stop> {
+        let method = self.class.method_ids().find(|&id| self.class[id].event == Some(event));
+        self.call(method.unwrap(), &[])
+    }
+
+    fn new_cell(&mut self, value: Option<i32>) -> usize {
+        self.cells.push(value);
+        self.cells.len() - 1
+    }
+
+    fn call(&mut self, method: MethodId, arguments: &[usize]) -> Result<i32, Stop> {
         let method = &self.class[method];
-        assert_eq!(method.parameters.len(), arguments.len());
-        let mut locals = method
-            .parameters
-            .iter()
-            .zip(arguments)
-            .map(|((var, _), value)| (*var, Some(*value)))
-            .collect();
+        assert_eq!(method.parameters.len(), arguments.len(), "an event has lost its signature");
+        let parameters = method.parameters.iter().map(|(var, _)| *var);
+        let mut locals = parameters.zip(arguments.iter().copied()).collect();
         match self.list(method.body.as_ref().unwrap(), &mut locals) {
-            Err(Jump::Return(value)) => value,
-            Ok(()) if method.result.is_none() => 0,
+            Err(Stop::Return(value)) => Ok(value),
+            Ok(()) if method.result.is_none() => Ok(0),
+            Err(stop @ (Stop::OutOfRange | Stop::OutOfSteps)) => Err(stop),
             _ => panic!("control leaves a method in no way that C# has"),
         }
     }
 
-    fn list(&mut self, body: &[Statement], locals: &mut Locals) -> Result<(), Jump> {
+    fn list(&mut self, body: &[Statement], locals: &mut Locals) -> Result<(), Stop> {
         let declared = || body.iter().flat_map(|statement| &statement.declares);
-        locals.extend(declared().map(|&var| (var, self.class[var].needs_default.then_some(0))));
+        locals.extend(declared().map(|&var| (var, self.new_cell(None))));
+        self.steps_left = self.steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
         let (mut at, mut outcome) = (0, Ok(()));
         while let (Some(statement), Ok(())) = (body.get(at), &outcome) {
             (outcome, at) = (self.statement(statement, locals), at + 1);
-            if let Err(Jump::Goto(label)) = outcome
-                && let Some(target) = body.iter().position(|it| it.shape == Shape::Label(label))
+            if let Err(Stop::Goto(label)) = outcome
+                && let Some(target) = body.iter().position(|it| it.as_label() == Some(label))
             {
+                self.steps_left = self.steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
                 (outcome, at) = (Ok(()), target);
             }
         }
@@ -58,116 +84,145 @@ impl<'a> Interpreter<'a> {
         outcome
     }
 
-    fn statement(&mut self, statement: &Statement, locals: &mut Locals) -> Result<(), Jump> {
-        let Statement { shape, heads, bodies, .. } = statement;
-        match shape {
-            Shape::Simple => {
-                let value = self.value(&heads[0], locals);
-                if matches!(heads[0].kind, Kind::Return) {
-                    Err(Jump::Return(value))
-                } else {
-                    Ok(())
+    fn statement(&mut self, statement: &Statement, locals: &mut Locals) -> Result<(), Stop> {
+        match &statement.shape {
+            Shape::Simple(expr) => self.value(expr, locals).map(drop),
+            Shape::If(it) => {
+                for arm in &it.arms {
+                    if self.value(&arm.condition, locals)? != 0 {
+                        return self.list(&arm.body, locals);
+                    }
                 }
+                self.list(&it.otherwise, locals)
             }
-            Shape::If => {
-                let arm = heads
-                    .iter()
-                    .position(|head| self.value(head, locals) != 0)
-                    .unwrap_or(heads.len());
-                bodies.get(arm).map_or(Ok(()), |body| self.list(body, locals))
-            }
-            Shape::Switch(counts) => {
-                let values: Vec<_> = heads.iter().map(|head| self.value(head, locals)).collect();
-                let sections = counts
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(section, &count)| std::iter::repeat_n(section, count));
-                let case = sections.zip(&values[1..]).find(|(_, value)| **value == values[0]);
-                let section = case
-                    .map(|(section, _)| section)
-                    .or(counts.iter().position(|&count| count == 0));
-                match section.map(|section| self.list(&bodies[section], locals)) {
-                    None | Some(Err(Jump::Break)) => Ok(()),
+            Shape::Switch(it) => {
+                let subject = self.value(&it.subject, locals)?;
+                let is_subject = |it| self.class.integer(it) == Some(subject.into());
+                let case = it.sections.iter().find(|it| it.values.iter().any(is_subject));
+                let section = case.or(it.sections.iter().find(|it| it.values.is_empty()));
+                match section.map(|section| self.list(&section.body, locals)) {
+                    None | Some(Err(Stop::Break)) => Ok(()),
                     Some(Ok(())) => panic!("control falls out of a case"),
                     Some(jump) => jump,
                 }
             }
-            Shape::Declaration | Shape::Label(_) => Ok(()),
-            Shape::Goto(label) => Err(Jump::Goto(*label)),
-            Shape::Break => Err(Jump::Break),
-            Shape::Continue => Err(Jump::Continue),
-            _ => self.repeat(statement, locals),
+            Shape::Loop(it) => self.repeat(it, locals),
+            Shape::Declaration => {
+                for var in statement.declares.iter().filter(|&&it| self.class[it].needs_default) {
+                    self.cells[locals[var]] = Some(0);
+                }
+                Ok(())
+            }
+            Shape::Label(_) => Ok(()),
+            Shape::Goto(label) => Err(Stop::Goto(*label)),
+            Shape::Break => Err(Stop::Break),
+            Shape::Continue => Err(Stop::Continue),
         }
     }
 
-    fn repeat(&mut self, statement: &Statement, locals: &mut Locals) -> Result<(), Jump> {
-        let (first, rest) = statement
-            .heads
-            .split_at((statement.shape == Shape::For { has_initialiser: true }).into());
-        first.iter().for_each(|head| _ = self.value(head, locals));
-        let mut skips_test = statement.shape == Shape::DoWhile;
+    fn repeat(&mut self, it: &Loop, locals: &mut Locals) -> Result<(), Stop> {
+        let (first, test, steps) = match &it.head {
+            Head::Forever => (None, None, &[][..]),
+            Head::While(test) | Head::DoWhile(test) => (None, Some(test), &[][..]),
+            Head::For { first, condition, steps } => (first.as_ref(), Some(condition), &steps[..]),
+            Head::Foreach { .. } => panic!("no generated program has a `foreach`"),
+        };
+        first.map_or(Ok(0), |first| self.value(first, locals))?;
+        let mut skips_test = matches!(it.head, Head::DoWhile(_));
         while std::mem::take(&mut skips_test)
-            || rest.first().is_none_or(|test| self.value(test, locals) != 0)
+            || test.map_or(Ok(1), |it| self.value(it, locals))? != 0
         {
-            match self.list(&statement.bodies[0], locals) {
-                Ok(()) | Err(Jump::Continue) => {
-                    rest.iter().skip(1).for_each(|step| _ = self.value(step, locals))
-                }
-                Err(Jump::Break) => break,
+            match self.list(&it.body, locals) {
+                Ok(()) | Err(Stop::Continue) => {}
+                Err(Stop::Break) => break,
                 jump => return jump,
+            }
+            for step in steps {
+                self.value(step, locals)?;
             }
         }
         Ok(())
     }
 
-    fn read(&self, var: Var, locals: &Locals) -> i32 {
-        if self.class[var].storage != Storage::Field {
-            return locals[&var].expect("a local is read before it is assigned");
-        }
-        let first = || {
-            self.class.integer(&Kind::Constant(self.class[var].slot.unwrap()).into()).unwrap()
-                as i32
-        };
-        self.fields.get(&var).copied().unwrap_or_else(first)
-    }
-
-    fn write(&mut self, var: Var, value: i32, locals: &mut Locals) {
+    fn cell(&self, var: Var, locals: &Locals) -> usize {
         match self.class[var].storage {
-            Storage::Field => _ = self.fields.insert(var, value),
-            _ => *locals.get_mut(&var).expect("a local is written outside its scope") = Some(value),
+            Storage::Field => var.0,
+            _ => *locals.get(&var).expect("a local is used outside its scope"),
         }
     }
 
-    fn value(&mut self, expr: &Expr, locals: &mut Locals) -> i32 {
-        let mut operand = |index: usize| self.value(&expr.operands[index], locals);
-        match expr.kind {
-            Kind::And => return (operand(0) != 0 && operand(1) != 0).into(),
-            Kind::Or => return (operand(0) != 0 || operand(1) != 0).into(),
-            Kind::Choice => return if operand(0) != 0 { operand(1) } else { operand(2) },
-            _ => {}
-        }
-        let operands: Vec<_> = (0..expr.operands.len()).map(operand).collect();
-        match (&expr.kind, &operands[..]) {
-            (Kind::Read(var) | Kind::Place(var, _), _) => self.read(*var, locals),
-            (Kind::Assign(var), &[value]) => (self.write(*var, value, locals), value).1,
-            (Kind::Step(operator), &[old]) => {
-                self.write(
-                    expr.operands[0].variable().unwrap(),
-                    operate(operator.sign(), old, 1),
-                    locals,
-                );
+    fn read(&self, var: Var, locals: &Locals) -> i32 {
+        self.cells[self.cell(var, locals)].expect("a local is read before it is assigned")
+    }
+
+    fn write(&mut self, var: Var, value: i32, locals: &Locals) -> i32 {
+        let cell = self.cell(var, locals);
+        *self.cells[cell].insert(value)
+    }
+
+    fn value(&mut self, expr: &Expr, locals: &Locals) -> Result<i32, Stop> {
+        Ok(match &expr.node {
+            Node::Read(var) => self.read(*var, locals),
+            Node::Assign(var, value) => {
+                let value = self.value(value, locals)?;
+                self.write(*var, value, locals)
+            }
+            Node::Step(operator, var) => {
+                let old = self.read(*var, locals);
+                self.write(*var, operate(operator.sign(), old, 1), locals);
                 old
             }
-            (Kind::Always, _) => 1,
-            (Kind::Not, &[value]) => (value == 0).into(),
-            (Kind::Return, _) => operands.first().copied().unwrap_or(0),
-            (Kind::Call(method), _) => self.call(*method, &operands),
-            (Kind::Extern(operator), &[left, right]) => operate(operator.sign(), left, right),
-            (Kind::Extern(callee), &[value]) if callee.member == "Log" => {
-                (self.log.push(value.to_string()), 0).1
+            Node::Always => 1,
+            Node::Not(inner) => (self.value(inner, locals)? == 0).into(),
+            Node::Logical(connective, sides) => {
+                let [left, right] = &**sides;
+                let left = self.value(left, locals)?;
+                let is_settled = (left != 0) == (*connective == Connective::Or);
+                if is_settled { left } else { self.value(right, locals)? }
             }
-            _ => self.class.integer(expr).unwrap_or_else(|| panic!("{expr:?}")) as i32,
-        }
+            Node::Choice(parts) => {
+                let [condition, first, second] = &**parts;
+                let chosen = if self.value(condition, locals)? != 0 { first } else { second };
+                self.value(chosen, locals)?
+            }
+            Node::Return(value) => {
+                let value = value.as_ref().map_or(Ok(0), |it| self.value(it, locals))?;
+                return Err(Stop::Return(value));
+            }
+            Node::OutOfRange => return Err(Stop::OutOfRange),
+            Node::Call(method, arguments) => {
+                let mut cells = Vec::new();
+                for argument in arguments {
+                    cells.push(match argument.node {
+                        Node::Place(var, Passing::Out | Passing::Ref) => self.cell(var, locals),
+                        _ => self.value(argument, locals).map(|it| self.new_cell(Some(it)))?,
+                    });
+                }
+                self.call(*method, &cells)?
+            }
+            Node::Extern(callee, operands) => match (&*callee.member, &operands[..]) {
+                ("Log", [value]) => {
+                    let value = self.value(value, locals)?;
+                    self.log.push(value.to_string());
+                    0
+                }
+                ("SendCustomEvent", [_, name]) => self.send(&self.class.string(name).unwrap())?,
+                ("SetProgramVariable", [_, name, value]) => {
+                    let (name, value) =
+                        (self.class.string(name).unwrap(), self.value(value, locals)?);
+                    if std::mem::replace(self.field(&name), value) != value {
+                        self.send(&format!("_onVarChange_{name}"))?;
+                    }
+                    0
+                }
+                (_, []) => (self.clock)(),
+                (_, [left, right]) => {
+                    operate(callee.sign(), self.value(left, locals)?, self.value(right, locals)?)
+                }
+                _ => panic!("{expr}"),
+            },
+            _ => self.class.integer(expr).unwrap_or_else(|| panic!("{expr}")) as i32,
+        })
     }
 }
 

@@ -1,0 +1,71 @@
+//! What an expression may do, and so whether two may change places.
+
+use super::class::{Class, Storage};
+use super::effects::Effects;
+use super::expr::{Access, Expr, Node, Var};
+
+/// The effects of an expression, and the variables that it names.
+#[derive(Default)]
+pub struct Footprint {
+    pub effects: Effects,
+    /// Its accesses of fields, as a caller would see them.
+    pub on_fields: Effects,
+    accesses: Vec<(Var, Access)>,
+}
+
+impl Footprint {
+    pub fn of(class: &Class, expr: &Expr) -> Self {
+        let mut footprint = Self::default();
+        expr.visit(&mut |node| {
+            footprint.effects = footprint.effects
+                | match &node.node {
+                    Node::Extern(callee, _) => callee.effects,
+                    Node::Call(method, _) => class[*method].effects,
+                    Node::Remote(..) | Node::Update(..) | Node::Gap(_) => Effects::ALL,
+                    Node::Cast(..) | Node::NewArray(..) => Effects::READS_WORLD,
+                    _ => Effects::NONE,
+                };
+        });
+        expr.accesses(&mut |var, access| {
+            let effect = match access {
+                Access::Read => Effects::READS_ANY_FIELD,
+                Access::Write => Effects::WRITES_ANY_FIELD,
+            };
+            if !class[var].is_local() {
+                footprint.on_fields = footprint.on_fields | effect;
+            }
+            if class[var].storage == Storage::Reference {
+                footprint.effects = footprint.effects | effect;
+            }
+            footprint.accesses.push((var, access));
+        });
+        footprint.accesses.sort_unstable();
+        footprint
+    }
+
+    /// Whether leaving it out changes nothing, unless it would have thrown.
+    pub fn only_reads(&self) -> bool {
+        !self.effects.has_any(Effects::ACTS | Effects::WRITES_ANY_FIELD)
+            && self.accesses.iter().all(|(_, access)| *access == Access::Read)
+    }
+
+    /// Whether it can't even throw.
+    pub fn is_inert(&self) -> bool {
+        self.only_reads() && !self.effects.has_any(Effects::READS_WORLD)
+    }
+
+    pub fn commutes_with(&self, other: &Self) -> bool {
+        !self.disturbs(other) && !other.disturbs(self)
+    }
+
+    fn disturbs(&self, other: &Self) -> bool {
+        let fields = Effects::READS_ANY_FIELD | Effects::WRITES_ANY_FIELD;
+        let names = |var| other.accesses.binary_search_by_key(&var, |(var, _)| *var).is_ok();
+        self.effects.has_any(Effects::ACTS)
+            && other.effects.has_any(Effects::ACTS | Effects::READS_WORLD)
+            || self.effects.has_any(Effects::WRITES_ANY_FIELD)
+                && (other.effects | other.on_fields).has_any(fields)
+            || self.on_fields.has_any(Effects::WRITES_ANY_FIELD) && other.effects.has_any(fields)
+            || self.accesses.iter().any(|&(var, access)| access == Access::Write && names(var))
+    }
+}

@@ -1,0 +1,34 @@
+//! What every stage works on: a class, whose methods are first blocks and later statements.
+
+mod blocks;
+mod callee;
+mod calls;
+mod class;
+mod dump;
+mod effects;
+mod expr;
+mod footprint;
+mod invariants;
+mod logic;
+mod statement;
+mod types;
+mod typing;
+mod uses;
+
+pub use blocks::{Block, Label, graph_of, predecessors, tidy};
+pub use callee::{Callee, Form, Passing, Precedence};
+pub use calls::{Calls, Place, callee_of};
+pub use class::{Class, Method, OWNERSHIP_REQUEST, Storage, Variable};
+pub use effects::Effects;
+pub use expr::{Access, Connective, DEEPEST_EXPRESSION, Expr, MethodId, Node, Remote, Var};
+pub use footprint::Footprint;
+pub use invariants::broken_invariant;
+pub use logic::{case_subject, compound_operator, not, without_conversion};
+pub use statement::{
+    Arm, Head, If, Loop, Section, Shape, Statement, Switch, ends_in_jump, has_goto, rewrite_bodies,
+    visit_heads, visit_statements,
+};
+pub use types::{
+    BEHAVIOUR, BOOLEAN, INT32, OBJECT, STRING, Ty, fits, is, is_enum, is_integer, is_real, widens,
+};
+pub use uses::Uses;

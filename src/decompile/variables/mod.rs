@@ -1,0 +1,9 @@
+//! From slots to fields, parameters, results and locals.
+
+pub mod known;
+mod mentions;
+pub mod own_object;
+pub mod retype;
+pub mod signatures;
+pub mod storage;
+pub mod webs;
