@@ -4,17 +4,6 @@ use super::error::AssetError;
 use crate::base::limits::Limit;
 
 pub fn check(yaml: &str) -> Result<(), AssetError> {
-    first_alias(yaml)?.map_or(Ok(()), |line| Err(AssetError::YamlAlias(line)))
-}
-
-/// For a reader that bounds what aliases stand for by itself.
-pub fn check_size_and_depth(yaml: &str) -> Result<(), Limit> {
-    first_alias(yaml).map(drop)
-}
-
-/// The line of the first alias, if the text is within the limits.
-fn first_alias(yaml: &str) -> Result<Option<usize>, Limit> {
-    let mut alias = None;
     Limit::YAML_SIZE.check(yaml.len())?;
     let (mut line, mut brackets, mut indentation) = (1, 0_usize, Some(0));
     // Quotes, brackets and `*` mean nothing in the middle of a plain value.
@@ -32,7 +21,7 @@ fn first_alias(yaml: &str) -> Result<Option<usize>, Limit> {
                     bytes.next_if(|_| byte == b'"' && inside == b'\\');
                 }
             }
-            b'*' if at_value_start => (alias, at_value_start) = (alias.or(Some(line)), false),
+            b'*' if at_value_start => return Err(AssetError::YamlAlias(line)),
             b'&' | b'!' if at_value_start => {
                 while bytes.next_if(|next| !b" \t\r\n[]{},".contains(next)).is_some() {}
             }
@@ -47,5 +36,5 @@ fn first_alias(yaml: &str) -> Result<Option<usize>, Limit> {
         }
         Limit::YAML_NESTING.check(brackets + indentation.unwrap_or(0) / 2)?;
     }
-    Ok(alias)
+    Ok(())
 }

@@ -1,162 +1,128 @@
 //! Reads YAML so that each scalar keeps its spelling and its line.
-//!
-//! serde_yaml tells either what kind a scalar is or how it is spelt, so the text is read twice: for
-//! its shape, and then for the spellings. Those are slices of the text, which gives their lines.
 
-use std::cell::Cell;
-use std::fmt;
-
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use foldhash::HashMap;
+use libyaml_safer::{EventData, Parser, ScalarStyle};
 
 use super::error::ScenarioError;
 use crate::base::limits::Limit;
-use crate::container::asset::yaml_guard;
 use crate::world::given::{Form, Given};
 
 pub fn read(text: &str) -> Result<Given, ScenarioError> {
-    yaml_guard::check_size_and_depth(text).map_err(ScenarioError::at(1))?;
-    let refusal = |error: serde_yaml::Error| {
-        let hint = if text.lines().any(|line| line.starts_with('\t')) {
-            "; YAML is indented with spaces, not tabs"
-        } else {
-            ""
-        };
-        ScenarioError::new(error.location().map_or(1, |at| at.line()), format!("{error}{hint}"))
-    };
-    let document = || serde_yaml::Deserializer::from_str(text);
-    let mut root = Shape(&Cell::new(0)).deserialize(document()).map_err(refusal)?;
-    let lines = Lines {
-        text,
-        starts: codespan_reporting::files::line_starts(text).collect(),
-        last: Cell::new(1),
-    };
-    if !matches!(root.form, Form::Null) {
-        Spelling(&mut root, &lines).deserialize(document()).map_err(refusal)?;
-    }
-    Ok(root)
-}
-
-/// Counts the values, since aliases can make a short text stand for very many.
-#[derive(Clone, Copy)]
-struct Shape<'a>(&'a Cell<usize>);
-
-impl<'de> DeserializeSeed<'de> for Shape<'_> {
-    type Value = Given;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Given, D::Error> {
-        Limit::SCENARIO_VALUES
-            .check(self.0.replace(self.0.get() + 1))
-            .map_err(de::Error::custom)?;
-        deserializer.deserialize_any(self).map(Given::from)
+    let mut parser = Parser::new();
+    parser.set_input(text.as_bytes());
+    let mut reader = Reader { text, parser, anchors: HashMap::default(), count: 0 };
+    let root = reader.value(0)?.unwrap_or_default();
+    reader.parser.next();
+    match reader.value(0)? {
+        Some(more) => Err(ScenarioError::new(more.line, "a scenario is only one YAML document")),
+        None => Ok(root),
     }
 }
 
-macro_rules! bare {
-    ($($visit:ident $rust:ty,)*) => {$(
-        fn $visit<E>(self, _: $rust) -> Result<Form, E> {
-            Ok(Form::Bare(String::new()))
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Shape<'_> {
-    type Value = Form;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a value without a tag")
-    }
-
-    bare!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_i128 i128, visit_u128 u128, visit_f64 f64,);
-
-    fn visit_unit<E>(self) -> Result<Form, E> {
-        Ok(Form::Null)
-    }
-
-    fn visit_none<E>(self) -> Result<Form, E> {
-        Ok(Form::Null)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Form, E> {
-        // A long string under many aliases counts as well.
-        self.0.set(self.0.get() + text.len() / 16);
-        Ok(Form::Text(String::new()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Form, A::Error> {
-        std::iter::from_fn(|| items.next_element_seed(self).transpose())
-            .collect::<Result<_, _>>()
-            .map(Form::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Form, A::Error> {
-        std::iter::from_fn(|| entries.next_entry_seed(self, self).transpose())
-            .collect::<Result<_, _>>()
-            .map(Form::Map)
-    }
-}
-
-struct Lines<'a> {
+struct Reader<'a> {
     text: &'a str,
-    starts: Vec<usize>,
-    /// The line of the last scalar that had one. A scalar with escapes has none.
-    last: Cell<usize>,
+    parser: Parser<&'a [u8]>,
+    anchors: HashMap<String, Given>,
+    /// Of the values that were copied, since aliases can make a short text stand for very many.
+    count: usize,
 }
 
-/// Fills in a value whose shape is known.
-struct Spelling<'a>(&'a mut Given, &'a Lines<'a>);
-
-impl<'de> DeserializeSeed<'de> for Spelling<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.0.line = self.1.last.get();
-        match self.0.form {
-            Form::List(_) => deserializer.deserialize_seq(self),
-            Form::Map(_) => deserializer.deserialize_map(self),
-            _ => deserializer.deserialize_str(self),
+impl Reader<'_> {
+    /// `None` at the end of a list, a mapping or the text.
+    fn value(&mut self, depth: usize) -> Result<Option<Given>, ScenarioError> {
+        let event = self.parser.parse().map_err(|error| refusal(&error, self.text))?;
+        let mut line = event.start_mark.line as usize + 1;
+        Limit::YAML_NESTING.check(depth).map_err(ScenarioError::at(line))?;
+        let (anchor, tag, form) = match event.data {
+            EventData::StreamStart { .. } | EventData::DocumentStart { .. } => {
+                return self.value(depth);
+            }
+            EventData::Alias { anchor } => {
+                let unknown = || ScenarioError::new(line, format!("no `&{anchor}` is above"));
+                let given = self.anchors.get(&anchor).ok_or_else(unknown)?;
+                weigh(given, depth, &mut self.count).map_err(ScenarioError::at(line))?;
+                return Ok(Some(given.clone()));
+            }
+            EventData::Scalar { anchor, tag, value, style, .. } => {
+                let form = scalar(value, tag.as_deref(), style);
+                (anchor, tag, form)
+            }
+            EventData::SequenceStart { anchor, tag, .. } => {
+                let mut items = Vec::new();
+                while let Some(item) = self.value(depth + 1)? {
+                    items.push(item);
+                }
+                line = items.first().map_or(line, |first| first.line);
+                (anchor, tag, Form::List(items))
+            }
+            EventData::MappingStart { anchor, tag, .. } => {
+                let mut entries = Vec::new();
+                while let Some(key) = self.value(depth + 1)? {
+                    entries.push((key, self.value(depth + 1)?.unwrap_or_default()));
+                }
+                line = entries.first().map_or(line, |(first, _)| first.line);
+                (anchor, tag, Form::Map(entries))
+            }
+            _ => return Ok(None),
+        };
+        if let Some(tag) = tag.filter(|tag| tag.starts_with('!')) {
+            let problem = format!("`{tag}` is a YAML tag; put a text that starts so in quotes");
+            return Err(ScenarioError::new(line, problem));
         }
+        let given = Given { form, line };
+        if let Some(anchor) = anchor {
+            weigh(&given, depth, &mut self.count).map_err(ScenarioError::at(line))?;
+            self.anchors.insert(anchor, given.clone());
+        }
+        Ok(Some(given))
     }
 }
 
-impl<'de> Visitor<'de> for Spelling<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("what was there at the first reading")
+/// Counts a value that is about to be copied. A long string counts as many.
+fn weigh(given: &Given, depth: usize, count: &mut usize) -> Result<(), Limit> {
+    *count += 1 + given.scalar().map_or(0, str::len) / 16;
+    Limit::SCENARIO_VALUES.check(*count)?;
+    Limit::YAML_NESTING.check(depth)?;
+    let mut inner = |given| weigh(given, depth + 1, count);
+    match &given.form {
+        Form::List(items) => items.iter().try_for_each(inner),
+        Form::Map(entries) => entries.iter().try_for_each(|it| inner(&it.0).and(inner(&it.1))),
+        _ => Ok(()),
     }
+}
 
-    fn visit_borrowed_str<E: de::Error>(self, spelling: &'de str) -> Result<(), E> {
-        let Self(given, lines) = self;
-        let offset = spelling.as_ptr().addr().wrapping_sub(lines.text.as_ptr().addr());
-        if offset <= lines.text.len() && !spelling.is_empty() {
-            given.line = lines.starts.partition_point(|&start| start <= offset);
-            lines.last.set(given.line);
-        }
-        Self(given, lines).visit_str(spelling)
+fn refusal(error: &libyaml_safer::Error, text: &str) -> ScenarioError {
+    let line = error.problem_mark().map_or(0, |at| at.line as usize) + 1;
+    let has_tabs = text.lines().any(|line| line.starts_with('\t'));
+    let hint = if has_tabs { "; YAML is indented with spaces, not tabs" } else { "" };
+    ScenarioError::new(line, format!("{error}{hint}"))
+}
+
+/// By YAML's core schema.
+fn scalar(text: String, tag: Option<&str>, style: ScalarStyle) -> Form {
+    let is_typed = match tag {
+        Some(tag) => matches!(tag.rsplit(':').next(), Some("null" | "bool" | "int" | "float")),
+        None => style == ScalarStyle::Plain,
+    };
+    match text.as_str() {
+        _ if !is_typed => Form::Text(text),
+        "" | "~" | "null" | "Null" | "NULL" => Form::Null,
+        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Form::Bare(text),
+        ".nan" | ".NaN" | ".NAN" => Form::Bare(text),
+        _ if tag.is_some() || is_number(&text) => Form::Bare(text),
+        _ => Form::Text(text),
     }
+}
 
-    fn visit_str<E>(self, spelling: &str) -> Result<(), E> {
-        if let Form::Bare(text) | Form::Text(text) = &mut self.0.form {
-            spelling.clone_into(text);
-        }
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
-        let Form::List(items) = &mut self.0.form else { return Ok(()) };
-        items
-            .iter_mut()
-            .try_for_each(|item| access.next_element_seed(Spelling(item, self.1)).map(drop))?;
-        self.0.line = items.first().map_or(self.0.line, |first| first.line);
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
-        let Form::Map(entries) = &mut self.0.form else { return Ok(()) };
-        for (key, value) in entries.iter_mut() {
-            access.next_entry_seed(Spelling(key, self.1), Spelling(value, self.1))?;
-        }
-        self.0.line = entries.first().map_or(self.0.line, |(first, _)| first.line);
-        Ok(())
+fn is_number(text: &str) -> bool {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let are_all = |digits: &str, radix| digits.chars().all(|digit| digit.is_digit(radix));
+    match digits.split_at_checked(2) {
+        Some(("0x", rest)) => !rest.is_empty() && are_all(rest, 16),
+        Some(("0o", rest)) => !rest.is_empty() && are_all(rest, 8),
+        Some(("0b", rest)) => !rest.is_empty() && are_all(rest, 2),
+        Some(_) if digits.starts_with('0') && are_all(digits, 10) => false,
+        _ if matches!(digits, ".inf" | ".Inf" | ".INF") => true,
+        _ => !digits.starts_with(['+', '-']) && digits.parse().is_ok_and(f64::is_finite),
     }
 }
