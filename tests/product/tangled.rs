@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use udonasm::inspect::Audit;
-use udonasm::{Disassembler, assemble, diff, diff_csharp, disassemble};
+use udonasm::{Disassembler, LineKind, assemble, diff, diff_csharp, disassemble};
 
 use crate::sandbox::{asset, sources_in};
 
@@ -47,6 +47,11 @@ fn edited(text: &str, edits: &[(Edit, [Index; 2])]) -> String {
     format!("{data}.code_start{}", lines.join("\n"))
 }
 
+fn is_instruction(line: &str) -> bool {
+    let first = line.trim_start().split([',', ' ']).next().unwrap();
+    "NOP PUSH POP JUMP_IF_FALSE JUMP EXTERN ANNOTATION JUMP_INDIRECT COPY".split(' ').any(|it| it == first)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(0x5544_4F4E),
@@ -55,12 +60,20 @@ proptest! {
     })]
 
     #[test]
-    fn any_edit_keeps_the_round_trip(text in select(disassemblies()), edits in edits()) {
+    fn any_edit_keeps_the_round_trip_and_shows_in_both_diffs(text in select(disassemblies()), edits in edits()) {
         let source = edited(&text, &edits);
         let (old, new) = (assemble(&text).unwrap(), assemble(&source).unwrap());
         let annotated = Disassembler::new().run_with_csharp(&new, None).unwrap();
         prop_assert!(asset(&annotated) == asset(&source), "{}", annotated);
-        prop_assert_eq!(diff_csharp(&old, &new, None).unwrap().is_empty(), diff(&old, &new).unwrap().is_empty());
+        let (instructions, csharp) = (diff(&old, &new).unwrap(), diff_csharp(&old, &new, None).unwrap());
+        let [before, after] = [&old, &new].map(|it| it.instructions().map(|it| it.opcode()).collect::<Vec<_>>());
+        let count = |kind| {
+            let lines = instructions.hunks.iter().flat_map(|hunk| &hunk.lines);
+            lines.filter(|line| line.kind == kind && is_instruction(&line.text)).count()
+        };
+        prop_assert_eq!(before.len() + count(LineKind::Added), after.len() + count(LineKind::Removed));
+        let shown = csharp.count(LineKind::Added) + csharp.count(LineKind::Removed);
+        prop_assert!(before == after || shown > 0, "the C# hides a change in {}", source);
         Audit::of(&new, None);
     }
 }
