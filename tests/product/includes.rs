@@ -107,9 +107,7 @@ fn a_source_in_a_revision_includes_from_that_revision() {
     let source = |word: &str| {
         let script = "22203902d63dec94194fefc3e155c43b";
         let text = format!(".include \"../g.uasm\" .code_start greet() {word} .code_end");
-        let plain = udonasm::program_source_asset("door", 1);
-        plain.replace("264ec3c8a1d423f42a144da0df6c5ebe", script)
-            + &format!("  udonAssembly: '{text}'\n")
+        udonasm::program_source_asset("door", script, 1) + &format!("  udonAssembly: '{text}'\n")
     };
     sandbox.git("init");
     for (word, greeting) in [("", "hi"), ("NOP", "hello")] {

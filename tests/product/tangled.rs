@@ -49,7 +49,9 @@ fn edited(text: &str, edits: &[(Edit, [Index; 2])]) -> String {
 
 fn is_instruction(line: &str) -> bool {
     let first = line.trim_start().split([',', ' ']).next().unwrap();
-    "NOP PUSH POP JUMP_IF_FALSE JUMP EXTERN ANNOTATION JUMP_INDIRECT COPY".split(' ').any(|it| it == first)
+    "NOP PUSH POP JUMP_IF_FALSE JUMP EXTERN ANNOTATION JUMP_INDIRECT COPY"
+        .split(' ')
+        .any(|it| it == first)
 }
 
 proptest! {

@@ -5,6 +5,7 @@ use crate::sandbox::{HELLO, Sandbox, TOGGLE, with_settings};
 const SOURCE: &str = "World/Assets/UdonPrograms/door.asset";
 const SCRIPT: &str = "World/Assets/Udonasm/Editor/UdonasmProgramAsset.cs";
 const SCRIPT_GUID: &str = "5d0a5c1e7b3f4a6e9c2d8b41f07e6a93";
+const PLAIN_GUID: &str = "264ec3c8a1d423f42a144da0df6c5ebe";
 
 fn guid(sandbox: &Sandbox, asset: &str) -> String {
     sandbox
@@ -109,7 +110,7 @@ fn a_file_has_one_guid_however_it_is_named() {
             sandbox.run(&format!("asm {input} --unity-project World")).exits(0);
         }
         assert_eq!(program_count(&sandbox), 2);
-        // The last release kept no record of which input a source belongs to.
+        // The first release kept no record of which input a source belongs to.
         std::fs::remove_dir_all(sandbox.path("World/ProjectSettings")).unwrap();
         sandbox.run(&format!("asm {} --unity-project World", inputs[0])).exits(0);
         assert_eq!(program_count(&sandbox), 2);
@@ -154,7 +155,7 @@ fn an_sdk_without_network_metadata_gets_a_script_that_does_not_name_it() {
 }
 
 #[test]
-fn the_sources_of_the_last_release_are_migrated_and_other_plain_ones_are_not() {
+fn the_sources_of_the_first_release_are_migrated_and_other_plain_ones_are_not() {
     let sandbox = two_mains();
     sandbox.run("asm src --unity-project World").exits(0);
     let sources = ["a", "b"].map(|input| format!("World/Assets/UdonPrograms/{input}/main.asset"));
@@ -166,9 +167,9 @@ fn the_sources_of_the_last_release_are_migrated_and_other_plain_ones_are_not() {
         let compiled =
             format!("World/Assets/SerializedUdonPrograms/{}.asset", guid(&sandbox, source));
         let compiled = u128::from_str_radix(&guid(&sandbox, &compiled), 16).unwrap();
-        sandbox.write(source, udonasm::program_source_asset("main", compiled));
+        sandbox.write(source, udonasm::program_source_asset("main", PLAIN_GUID, compiled));
     }
-    let other = udonasm::program_source_asset("other", 7);
+    let other = udonasm::program_source_asset("other", PLAIN_GUID, 7);
     sandbox
         .write("World/Assets/other.asset", &other)
         .write("World/Assets/other.asset.meta", "guid: 12");

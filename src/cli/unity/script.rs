@@ -25,7 +25,7 @@ const SDK_SOURCE: &str =
 
 /// The text of a program source called `name`.
 pub fn source(name: &str, compiled_guid: u128) -> String {
-    migrated(&udonasm::program_source_asset(name, compiled_guid))
+    udonasm::program_source_asset(name, GUID, compiled_guid)
 }
 
 /// Whether a file is a source with this script, or with the plain one that it replaces.
@@ -35,10 +35,6 @@ pub fn is_source(text: &str) -> bool {
 
 fn reference(guid: &str) -> String {
     format!("m_Script: {{fileID: 11500000, guid: {guid},")
-}
-
-fn migrated(source: &str) -> String {
-    source.replacen(&reference(PLAIN_GUID), &reference(GUID), 1)
 }
 
 /// The files to write so that the project has the script. With its first copy, the sources of an
@@ -76,7 +72,7 @@ pub fn files(project: &Path, console: &Console) -> Result<Vec<(PathBuf, Vec<u8>)
         for (path, text) in all().filter_map(|path| Some((path.clone(), released_source(&path)?))) {
             console
                 .note(&path, "this program source now keeps initial values and network metadata");
-            files.push((path, migrated(&text).into_bytes()));
+            files.push((path, text.replacen(&reference(PLAIN_GUID), &reference(GUID), 1).into()));
         }
     }
     Ok(files)

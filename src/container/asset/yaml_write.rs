@@ -7,9 +7,6 @@ use super::fields::{BASE64_STRING, COMPRESSED, SIGNATURE, StoredBlob};
 use crate::base::limits::Limit;
 use crate::program::{Generation, NetworkEntry, Program, UnityObject};
 
-/// The guid of the SDK's `UdonProgramAsset` script.
-const SOURCE_SCRIPT_GUID: &str = "264ec3c8a1d423f42a144da0df6c5ebe";
-
 /// How every `MonoBehaviour` asset starts, up to its script.
 pub const HEADER: &str = "\
 %YAML 1.1
@@ -53,11 +50,10 @@ pub fn document(program: &Program, StoredBlob { compressed, base64 }: StoredBlob
     if container.crlf { yaml.replace('\n', "\r\n") } else { yaml }
 }
 
-/// The text of a plain `UdonProgramAsset` called `name`: the program source through which an
-/// UdonBehaviour uses the compiled asset with the guid `compiled_guid`.
-pub fn program_source_asset(name: &str, compiled_guid: u128) -> String {
-    let script =
-        UnityObject { file_id: 11_500_000, file: Some((SOURCE_SCRIPT_GUID.to_owned(), 3)) };
+/// The text of a program source called `name`, of the class whose script has `script_guid`. Through
+/// it an UdonBehaviour uses the compiled asset that has `compiled_guid`.
+pub fn program_source_asset(name: &str, script_guid: &str, compiled_guid: u128) -> String {
+    let script = UnityObject { file_id: 11_500_000, file: Some((script_guid.to_owned(), 3)) };
     let compiled =
         UnityObject { file_id: 11_400_000, file: Some((format!("{compiled_guid:032x}"), 2)) };
     let mut yaml = preamble(&script, name);
