@@ -76,16 +76,6 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
                 "the text holds control characters; write it to a file with `-o`",
             ));
         }
-        // Text beside an asset is likely its handwritten source.
-        if matches!(outputs.destination, Destination::BesideInputs)
-            && !arguments.overwrite.force
-            && std::fs::read(&path).is_ok_and(|old| !old.is_empty() && old != text.as_bytes())
-        {
-            return Err(Failure::refused(
-                &path,
-                "the file exists with other text; `--force` replaces it",
-            ));
-        }
         outputs.write(&path, text.as_bytes(), &context.console)
     }))
 }

@@ -87,7 +87,7 @@ fn handwritten_text_beside_an_asset_is_not_replaced() {
         .write("in/x.uasm", HELLO)
         .run("disasm in")
         .exits(2)
-        .says("exists with other text");
+        .says("unedited output");
     assert_eq!(sandbox.read("in/x.uasm"), HELLO);
 }
 

@@ -1,17 +1,18 @@
 //! Decides where outputs go, and what they may replace.
 
 pub mod names;
+pub mod seal;
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 
-use udonasm::{Decompiled, FileKind, Format};
+use udonasm::{FileKind, Format};
 
 use super::batch::Outcome;
 use super::console::Console;
 use super::failure::Failure;
-use super::folder::{is_standard_stream, read_head};
+use super::folder::{is_standard_stream, read_file, read_head};
 use super::inputs::{Source, Sources};
 use super::staging;
 
@@ -23,6 +24,7 @@ const LONGEST_NAME: usize = 128;
 pub enum Product {
     Program(Format),
     CSharp,
+    JUnit,
 }
 
 impl From<Format> for Product {
@@ -36,6 +38,16 @@ impl Product {
         match self {
             Self::Program(format) => format.extension(),
             Self::CSharp => "cs",
+            Self::JUnit => "xml",
+        }
+    }
+
+    /// What starts a comment, in the kinds of text that people write and edit too.
+    fn comment(self) -> Option<&'static str> {
+        match self {
+            Self::Program(Format::Text) => Some("#"),
+            Self::CSharp => Some("//"),
+            _ => None,
         }
     }
 }
@@ -43,36 +55,55 @@ impl Product {
 /// What an output may replace.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Overwrite {
-    /// Replace an existing file even if it isn't of the kind being written
+    /// Replace an existing file even if it is of another kind, or a person wrote or edited it
     #[arg(long)]
     pub force: bool,
 }
 
 impl Overwrite {
+    /// A read-only file is refused whatever it holds, and `--force` wouldn't help.
+    fn guards(self, path: &Path) -> bool {
+        !self.force
+            && fs::metadata(path).is_ok_and(|it| it.is_file() && !it.permissions().readonly())
+    }
+
+    /// Refuses a file of another kind than `product`.
     pub fn check(self, path: &Path, product: impl Into<Product>) -> Result<(), Failure> {
-        let is_file = |path: &Path| {
-            // A read-only file is refused whatever it holds, and `--force` wouldn't help.
-            fs::metadata(path).is_ok_and(|file| file.is_file() && !file.permissions().readonly())
-        };
-        if self.force || !is_file(path) {
+        if !self.guards(path) {
             return Ok(());
         }
-        let (head, product) = (read_head(path).map_err(Failure::read(path))?, product.into());
-        match FileKind::of(&head) {
-            FileKind::Empty => Ok(()),
-            FileKind::Program(format) if product == Product::Program(format) => Ok(()),
-            // Any other C# is likely the source that the program was compiled from.
-            _ if product == Product::CSharp && head.starts_with(Decompiled::HEADER.as_bytes()) => {
-                Ok(())
-            }
-            _ if product == Product::CSharp => {
-                Err(Failure::in_the_way(path, "a file that `decompile` didn't write"))
-            }
-            FileKind::Source { .. } => Err(Failure::in_the_way(path, "a program source")),
-            FileKind::Program(_) => Err(Failure::in_the_way(path, "a program in another format")),
-            _ => Err(Failure::in_the_way(path, "another kind of file")),
-        }
+        let head = read_head(path).map_err(Failure::read(path))?;
+        let what = match (FileKind::of(&head), product.into()) {
+            (FileKind::Empty, _) => return Ok(()),
+            (FileKind::Program(old), Product::Program(new)) if old == new => return Ok(()),
+            (_, Product::JUnit) if is_junit(&head) => return Ok(()),
+            (_, Product::JUnit) => "a file that is no JUnit report",
+            (FileKind::Source { .. }, _) => "a program source",
+            (FileKind::Program(_), _) => "a program in another format",
+            _ => "another kind of file",
+        };
+        Err(Failure::in_the_way(path, what))
     }
+
+    /// Refuses all but udonasm's own text, as it was written.
+    fn check_text(self, path: &Path, new: &str, comment: &str) -> Result<(), Failure> {
+        if !self.guards(path) {
+            return Ok(());
+        }
+        let old = read_file(path)?;
+        let is_ours = str::from_utf8(&old).is_ok_and(|old| seal::is_replaceable(old, new, comment));
+        if is_ours || (old.len() < FileKind::HEAD_SIZE && FileKind::of(&old) == FileKind::Empty) {
+            return Ok(());
+        }
+        Err(Failure::in_the_way(path, "a file that isn't udonasm's own unedited output"))
+    }
+}
+
+fn is_junit(head: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(head);
+    let head = head.trim_start_matches('\u{FEFF}').trim_start();
+    let declaration = head.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+    declaration.map_or(head, |(_, root)| root.trim_start()).starts_with("<testsuite")
 }
 
 #[derive(Clone)]
@@ -123,7 +154,7 @@ impl Destination {
 
 /// Gives each input an output of its own, which is never an input.
 pub struct Outputs {
-    pub destination: Destination,
+    destination: Destination,
     product: Product,
     overwrite: Overwrite,
     inputs: HashSet<PathBuf>,
@@ -197,10 +228,16 @@ impl Outputs {
         if is_standard_stream(path) {
             return console.print(bytes).map(|()| Outcome::yes("written"));
         }
-        self.overwrite.check(path, self.product)?;
+        let mut sealed = None;
+        if let (Some(comment), Ok(text)) = (self.product.comment(), str::from_utf8(bytes)) {
+            self.overwrite.check_text(path, text, comment)?;
+            sealed = Some(seal::sealed(text, comment));
+        } else {
+            self.overwrite.check(path, self.product)?;
+        }
         if let (Destination::Folder(_), Some(folder)) = (&self.destination, path.parent()) {
             fs::create_dir_all(folder).map_err(Failure::write(path))?;
         }
-        staging::write(path, bytes).map(Outcome::written)
+        staging::write(path, sealed.as_ref().map_or(bytes, String::as_bytes)).map(Outcome::written)
     }
 }

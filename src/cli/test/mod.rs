@@ -17,6 +17,7 @@ use self::files::Loaded;
 use self::profile::Profile;
 use super::context::Context;
 use super::failure::{Failure, Status, shown};
+use super::outputs::{Overwrite, Product};
 use super::staging;
 
 #[derive(clap::Args)]
@@ -40,9 +41,15 @@ pub struct Arguments {
     /// List the instructions and externs that each method spent, over all tests and players
     #[arg(long)]
     profile: bool,
+
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
+    if let Some(path) = &arguments.junit {
+        arguments.overwrite.check(path, Product::JUnit)?;
+    }
     let (mut report, mut seen) = (Report::new("udonasm"), HashSet::new());
     for found in arguments.paths.iter().flat_map(|path| files::find(path)) {
         if found
@@ -81,6 +88,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         let xml = report
             .to_string()
             .map_err(|cause| Failure::write(path)(std::io::Error::other(cause)))?;
+        // XML has no way to hold these two, and the writer drops only the control characters.
+        let xml = xml.replace('\u{FFFE}', r"\u{fffe}").replace('\u{FFFF}', r"\u{ffff}");
         staging::write(path, xml.as_bytes())?;
     }
     match (tests, failures, errors) {
