@@ -81,6 +81,24 @@ fn install_is_idempotent_and_uninstall_undoes_it() {
 }
 
 #[test]
+fn our_attributes_are_found_however_an_editor_saved_them() {
+    let (sandbox, path) = (repository(), ".git/info/attributes");
+    sandbox.write(path, "").run("git install").exits(0);
+    let block = sandbox.read(path);
+    for (saved, left) in [
+        (format!("a -diff\n{block}b -diff\n").replace('\n', "\r\n"), "a -diff\r\nb -diff\r\n"),
+        (format!("a -diff{block}b -diff"), "a -diff\nb -diff"),
+        (format!("{}\nb -diff", block.trim()), "b -diff"),
+        (format!("a -diff\n{}", block.trim_end()), "a -diff\n"),
+    ] {
+        sandbox.write(path, &saved).run("git install").exits(0);
+        assert_eq!(sandbox.read(path).matches("Added by").count(), 1);
+        sandbox.write(path, &saved).run("git uninstall").exits(0);
+        assert_eq!(sandbox.read(path), left);
+    }
+}
+
+#[test]
 fn the_users_own_diff_attributes_still_hold_for_other_assets() {
     for attributes in ["*.asset -diff\n", "Red.asset binary\n"] {
         let sandbox = repository();

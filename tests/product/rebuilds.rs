@@ -97,9 +97,13 @@ fn a_new_guid_is_a_rebuild_and_its_files_are_restored_together() {
         is_rebuilt.then(|| sandbox.write(COMPILED, build("a", "01")));
         let review = sandbox.run("git diff").exits(0).prints("0 programs changed, 1 rebuilt");
         assert_eq!(review.stderr, "");
-        let list = sandbox.run("git unchanged").exits(0).stdout;
-        sandbox.pipe("git", "restore --pathspec-from-file=-", &list).exits(0);
-        assert_eq!(sandbox.git("status --porcelain").stdout, "");
+        // The second list is empty.
+        for _ in 0..2 {
+            sandbox.write("Notes.txt", "mine").git("add --intent-to-add Notes.txt");
+            let list = sandbox.run("git unchanged").exits(0).stdout;
+            sandbox.pipe("git", "checkout -q --pathspec-from-file=-", &list).exits(0);
+            assert_eq!(sandbox.git("status --porcelain").stdout, " A Notes.txt\n");
+        }
     }
 }
 

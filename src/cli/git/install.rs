@@ -18,8 +18,8 @@ use crate::cli::files::{PROGRAM_FOLDER, is_in_program_folder};
 use crate::cli::folder::read_head;
 use crate::cli::staging;
 
-const BEGIN: &str = "\n# Added by `udonasm git install`.\n";
-const END: &str = "# End of udonasm's lines.\n";
+const BEGIN: &str = "# Added by `udonasm git install`.";
+const END: &str = "# End of udonasm's lines.";
 const DRIVERS: &str = "diff=udonasm merge=udonasm";
 const KEYS: [&str; 4] = [
     "diff.udonasm.textconv",
@@ -41,7 +41,7 @@ pub fn install(
     let program = paths::with_slashes(&program).to_string_lossy().replace('\'', r"'\''");
     let lines: String =
         patterns(repository)?.iter().map(|pattern| format!("{pattern} {DRIVERS}\n")).collect();
-    replace_our_attributes(repository, &[BEGIN, &lines, END].concat())?;
+    replace_our_attributes(repository, &format!("\n{BEGIN}\n{lines}{END}\n"))?;
     let values = [
         &format!("'{program}' git textconv{}", if csharp { " --csharp" } else { "" }),
         HUNK_HEADER,
@@ -74,21 +74,24 @@ pub fn uninstall(repository: &Repository, console: &Console) -> Result<Status, F
 fn replace_our_attributes(repository: &Repository, block: &str) -> Result<(), Failure> {
     let path = repository.raw_line(&["rev-parse", "--git-path", "info/attributes"])?;
     let path = repository.on_disk(&paths::from_bytes(&path));
-    let mut content = match fs::read(&path) {
+    let content = match fs::read(&path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
         content => content.map_err(Failure::read(&path))?,
     };
     let find = |text: &str| memchr::memmem::find(&content, text.as_bytes());
-    let ours = match find(BEGIN).zip(find(END)).filter(|(begin, end)| begin < end) {
+    let content = match find(BEGIN).zip(find(END)).filter(|(begin, end)| begin < end) {
         Some((begin, end)) => {
-            let end = end + END.len();
-            let separates_lines = begin > 0 && content[begin - 1] != b'\n' && end < content.len();
-            begin + usize::from(separates_lines && block.is_empty())..end
+            // An editor may have changed the line ends around the block, or dropped them.
+            let (lines, after) = (&content[..begin], &content[end + END.len()..]);
+            let before = lines.strip_suffix(b"\r\n").or(lines.strip_suffix(b"\n")).unwrap_or(lines);
+            let after = after.strip_prefix(b"\r\n").or(after.strip_prefix(b"\n")).unwrap_or(after);
+            let joins_lines = before.last().is_some_and(|&end| end != b'\n') && !after.is_empty();
+            [if joins_lines && block.is_empty() { lines } else { before }, block.as_bytes(), after]
+                .concat()
         }
         None if block.is_empty() => return Ok(()),
-        None => content.len()..content.len(),
+        None => [&content, block.as_bytes()].concat(),
     };
-    content.splice(ours, block.bytes());
     if content.is_empty() {
         return fs::remove_file(&path).map_err(Failure::write(&path));
     }

@@ -38,7 +38,7 @@ pub enum Command {
     Diff(diff::Arguments),
     /// List the files that only a rebuild changed, so that restoring them loses nothing
     #[command(
-        after_help = "Example:\n  udonasm git unchanged | git restore --pathspec-from-file=-"
+        after_help = "Example:\n  udonasm git unchanged | git checkout -q --pathspec-from-file=-"
     )]
     Unchanged {
         /// End each path with a NUL, for `--pathspec-file-nul` and `xargs -0`
