@@ -20,7 +20,8 @@ pub use audit::{Ability, Audit, ComparedName, EventFacts, Url, VariableFacts};
 pub use crash::{Argument, Caller, Crash, Fit, Site, SourceLine, crashes, locate};
 pub use methods::Method;
 pub use scene::{
-    Behaviour, BehaviourChange, Datum, Link, ProgramFile, Project, Scene, Setting, ValueChange,
+    Behaviour, BehaviourChange, Call, Datum, Link, ProgramFile, Project, Scene, Setting,
+    ValueChange,
 };
 
 pub use crate::container::scene::Prefabs;

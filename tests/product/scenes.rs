@@ -7,6 +7,7 @@ use crate::sandbox::{Run, Sandbox, asset};
 
 const HALL: &str = "Assets/Hall.unity";
 const PLAYER: &str = "Assets/Player.prefab";
+const DIM: &str = r#".SendCustomEvent("Dim")"#;
 
 /// The scene with other bytes in the switch's table.
 fn with_table(from: &[u8], to: &[u8]) -> String {
@@ -117,12 +118,16 @@ fn a_change_names_its_program_where_an_object_has_several() {
 
 #[test]
 fn what_an_instance_removes_is_gone() {
-    for (list, id) in [("m_RemovedComponents", 203), ("m_RemovedGameObjects", 200)] {
+    for (list, id, call) in [
+        ("m_RemovedComponents", 203, &*format!("→ null{DIM}")),
+        ("m_RemovedGameObjects", 200, "removed"),
+    ] {
         let removal = format!("{list}:\n    - {{fileID: {id}, guid: {}, type: 3}}", guid('1'));
         assert_eq!(
             changes(&Project::new().edit(HALL, "m_RemovedComponents: []", &removal), HALL),
             [
                 "Hall/Stage/UI: behaviour Demo.Lamp removed",
+                &format!("Hall/Stage/UI/Button: onClick[0] Hall/Stage/UI (Demo.Lamp){DIM} {call}"),
                 "Hall/Switch: target Hall/Stage/UI (Demo.Lamp) → null"
             ]
         );
@@ -146,6 +151,96 @@ fn a_changed_value_is_one_line() {
         changes(&relinked, PLAYER),
         ["Player/UI: screen Player/UI/Button → Player (Transform)"]
     );
+}
+
+#[test]
+fn what_a_control_is_wired_to_is_compared() {
+    let (button, lamp) = ("Player/UI/Button: onClick[0]", "Player/UI (Demo.Lamp)");
+    for (from, to, now) in [
+        ("Argument: Dim", "Argument: Off", format!("→ {lamp}.SendCustomEvent(\"Off\")")),
+        ("m_CallState: 2", "m_CallState: 0", format!("→ {lamp}{DIM} (off)")),
+        ("m_Target: {fileID: 203}", "m_Target: {fileID: 100}", format!("→ Player{DIM}")),
+        ("m_Mode: 5", "m_Mode: 6", format!("→ {lamp}.SendCustomEvent(false)")),
+        ("m_MethodName: SendCustomEvent", "m_MethodName: ", "removed".to_owned()),
+    ] {
+        let found = changes(&Project::new().edit(PLAYER, from, to), PLAYER);
+        assert_eq!(found, [format!("{button} {lamp}{DIM} {now}")]);
+    }
+    let unused = "m_BoolArgument: 1\n          m_StringArgument";
+    assert_eq!(changes(&Project::new().edit(PLAYER, "m_StringArgument", unused), PLAYER), [""; 0]);
+    let rows = &PREFAB[PREFAB.find("    m_PersistentCalls").unwrap()..];
+    let rows: String = rows.lines().map(|line| format!("  {line}\n")).collect();
+    let trigger = format!("{PREFAB}  m_Delegates:\n  - eventID: 2\n    callback:\n{rows}");
+    assert_eq!(
+        changes(&Project::new().with(PLAYER, trigger), PLAYER),
+        [format!("Player/UI/Button: onPointerDown[0] = {lamp}{DIM}")]
+    );
+    let argument = "m_OnClick.m_PersistentCalls.m_Calls.Array.data[0].m_Arguments.m_StringArgument";
+    let found = changes(&Project::new().with(HALL, overriding(302, argument, "Off")), HALL);
+    assert!(matches!(&found[..], [line] if line.ends_with(r#"("Off")"#)), "{found:?}");
+}
+
+#[test]
+fn an_object_that_is_switched_off_shows_once_if_a_behaviour_is_under_it() {
+    let off = |text, name: &str| {
+        edited(text, &format!("{name}\n  m_IsActive: 1"), &format!("{name}\n  m_IsActive: 0"))
+    };
+    let in_hall = |scene| changes(&Project::new().with(HALL, scene), HALL);
+    assert_eq!(in_hall(off(SCENE, "Switch")), ["Hall/Switch: active true → false"]);
+    assert_eq!(in_hall(off(SCENE, "Hall")), ["Hall: active true → false"]);
+    assert_eq!(in_hall(overriding(100, "m_IsActive", "0")), ["Hall/Stage: active true → false"]);
+    assert_eq!(in_hall(overriding(300, "m_IsActive", "0")), [""; 0]);
+    let (sandbox, hidden) = (Sandbox::new(), off(SCENE, "Hall"));
+    let moved_out = edited(&hidden, "m_Father: {fileID: 11}", "m_Father: {fileID: 0}");
+    sandbox.write("a.unity", hidden).write("b.unity", moved_out).write("c.unity", SCENE);
+    sandbox.run("diff a.unity b.unity").exits(1).prints("  Switch: active false → true\n");
+    sandbox.run("diff a.unity c.unity").exits(1).prints("  Hall: active false → true\n");
+    // Its prefab is missing here.
+    sandbox.write("d.unity", overriding(100, "m_IsActive", "0"));
+    sandbox.run("diff c.unity d.unity").exits(1).prints("  Hall/Stage: active true → false\n");
+}
+
+#[test]
+fn position_sync_is_compared_in_both_of_its_forms() {
+    let ticked = edited(SCENE, "  _syncMethod", "  SynchronizePosition: 1\n  _syncMethod");
+    let component = |enabled| {
+        format!(
+            "{SCENE}--- !u!114 &23\nMonoBehaviour:\n  m_GameObject: {{fileID: 20}}\n  m_Enabled: {enabled}\n  \
+             m_Script: {{fileID: -1783056023, guid: 661092b4961be7145bfbe56e1e62337b, type: 3}}\n"
+        )
+    };
+    let in_hall = |scene| changes(&Project::new().with(HALL, scene), HALL);
+    for scene in [ticked, component(1)] {
+        assert_eq!(in_hall(scene), ["Hall/Switch: position sync false → true"]);
+    }
+    assert_eq!(in_hall(component(0)), [""; 0]);
+}
+
+#[test]
+fn a_reference_whose_target_is_gone_has_changed() {
+    let without_button = &PREFAB[..PREFAB.find("--- !u!1 &300").unwrap()];
+    assert_eq!(
+        changes(&Project::new().with(PLAYER, without_button), PLAYER)[0],
+        "Player/UI: screen Player/UI/Button → missing object 300"
+    );
+}
+
+#[test]
+fn a_script_without_its_udon_behaviour_is_compared_too() {
+    let [start, end] = ["--- !u!114 &203", "--- !u!1 &300"].map(|it| PREFAB.find(it).unwrap());
+    let dangling = [&PREFAB[..start], &PREFAB[end..]].concat();
+    for alone in [dangling.replace("{fileID: 203}", "{fileID: 0}"), dangling] {
+        let project = Project::new().with(PLAYER, &alone);
+        let found = changes(&project, PLAYER);
+        assert_eq!(found[0], "Player/UI: program Demo.Lamp → Lamp (no UdonBehaviour)");
+        assert!(!found.concat().contains("brightness"), "{found:?}");
+        let sandbox = project.in_sandbox();
+        sandbox.write("Assets/New.prefab", edited(&alone, "0.9", "0.35"));
+        sandbox
+            .run(&format!("diff {PLAYER} Assets/New.prefab"))
+            .exits(1)
+            .prints("brightness 0.9 → 0.35");
+    }
 }
 
 #[test]

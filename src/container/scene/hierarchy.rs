@@ -39,6 +39,8 @@ pub struct Object {
     /// It is in a prefab that can't be read, so only its overrides are known.
     pub is_partial: bool,
     pub is_removed: bool,
+    /// Only a GameObject can be inactive.
+    pub is_active: bool,
 }
 
 #[derive(Default)]
@@ -49,21 +51,26 @@ pub struct Hierarchy {
 }
 
 impl Hierarchy {
-    fn ancestors(&self, position: usize) -> impl Iterator<Item = &Object> {
-        let above = |object: &&Object| self.objects.get(object.parent?);
-        std::iter::successors(self.objects.get(position), above).take(DEEPEST)
+    /// The positions of an object and of those above it.
+    fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(position), |&at| self.objects[at].parent).take(DEEPEST)
+    }
+
+    /// The inactive GameObjects that an object is, or is under.
+    pub fn inactive_above(&self, position: usize) -> impl Iterator<Item = usize> {
+        self.ancestors(position).filter(|&at| !self.objects[at].is_active)
     }
 
     /// The path of a GameObject, or of the one that a component is on.
     pub fn path(&self, position: usize) -> String {
         let mut names: Vec<_> =
-            self.ancestors(position).filter_map(|object| object.name.as_deref()).collect();
+            self.ancestors(position).filter_map(|at| self.objects[at].name.as_deref()).collect();
         names.reverse();
         names.join("/")
     }
 
     /// Whether an instance has removed it, or something above it.
     pub fn is_removed(&self, position: usize) -> bool {
-        self.ancestors(position).any(|object| object.is_removed)
+        self.ancestors(position).any(|at| self.objects[at].is_removed)
     }
 }

@@ -157,6 +157,7 @@ impl Expander<'_> {
                 fields: Node::Unknown,
                 is_partial: true,
                 is_removed: false,
+                is_active: true,
             });
         }
         Ok(Placed { start, end: linked.objects.len(), prefab, unseen: HashMap::default() })
@@ -192,7 +193,14 @@ impl Linked {
         Some(*place.unseen.entry(source).or_insert_with(|| {
             let (root, at) = (&self.objects[place.start], self.objects.len());
             let (id, parent) = (id_in(root.heading.id, source), Some(place.start));
-            self.objects.push(Object { id, parent, class: "".into(), name: None, ..root.clone() });
+            self.objects.push(Object {
+                id,
+                parent,
+                class: "".into(),
+                name: None,
+                is_active: true,
+                ..root.clone()
+            });
             self.positions.entry(id).or_insert(at);
             at
         }))
@@ -213,15 +221,19 @@ impl Linked {
                 self.objects[at].is_removed = true;
             }
         }
+        // Of a prefab that is missing, the root is the object that the instance names.
+        let named = instance.overrides.iter().rfind(|it| it.path == "m_Name").map(|it| it.target);
         for mut change in instance.overrides {
             if place.prefab.is_none() && is_placement(&change.path) {
                 continue;
             }
             let Some(at) = self.find(place, change.target) else { continue };
+            let is_root = place.prefab.is_none() && named == Some(change.target);
+            let object = &mut self.objects[if is_root { place.start } else { at }];
             if change.path == "m_Name" {
-                let object =
-                    &mut self.objects[if place.prefab.is_some() { at } else { place.start }];
                 object.name = object.name.as_ref().and(change.value.text()).map(Rc::from);
+            } else if change.path == field::ACTIVE {
+                object.is_active = change.value.text() != Some("0");
             } else if matches!(&*self.objects[at].class, "MonoBehaviour" | "") {
                 change.value.relink(&|reference| link(&self.positions, reference));
                 self.objects[at].fields.set(&change.path, change.value, room)?;

@@ -17,11 +17,14 @@ use crate::container::Error;
 pub mod field {
     pub const SCRIPT: &str = "m_Script";
     pub const ENABLED: &str = "m_Enabled";
+    pub const ACTIVE: &str = "m_IsActive";
     pub const SOURCE: &str = "programSource";
     pub const COMPILED: &str = "serializedProgramAsset";
     pub const SYNC: &str = "_syncMethod";
     /// What early SDKs have in the place of [`SYNC`].
     pub const RELIABLE: &str = "Reliable";
+    /// What early SDKs have in the place of a VRC Object Sync.
+    pub const POSITION_SYNC: &str = "SynchronizePosition";
     pub const INTERACT_TEXT: &str = "interactText";
     pub const PROXIMITY: &str = "proximity";
     pub const TABLE: &str = "serializedPublicVariablesBytesString";
@@ -33,8 +36,17 @@ pub mod field {
     /// In each UnityEvent.
     pub const CALLS: &str = "m_PersistentCalls";
 
-    pub(super) const OF_BEHAVIOUR: [&str; 9] =
-        [ENABLED, SOURCE, COMPILED, SYNC, RELIABLE, INTERACT_TEXT, PROXIMITY, TABLE, TABLE_OBJECTS];
+    pub(super) const OF_BEHAVIOUR: [&str; 9] = [
+        SOURCE,
+        COMPILED,
+        SYNC,
+        RELIABLE,
+        POSITION_SYNC,
+        INTERACT_TEXT,
+        PROXIMITY,
+        TABLE,
+        TABLE_OBJECTS,
+    ];
 
     /// The guid of the SDK's `UdonBehaviour` script.
     pub const BEHAVIOUR_SCRIPT: u128 = 0x4511_5577_ef41_a5b4_ca74_1ed3_0269_3907;
@@ -151,7 +163,7 @@ impl File {
     fn add_object(&mut self, document: &Document) -> Result<usize, Error> {
         let (heading, class) = (document.heading, self.class(document.class));
         let (place, mut fields) = match heading.class {
-            GAME_OBJECT => (only(document, &["m_Name"])?, Node::Unknown),
+            GAME_OBJECT => (only(document, &["m_Name", field::ACTIVE])?, Node::Unknown),
             SCRIPT => (only(document, &["m_GameObject"])?, script_fields(document)?),
             _ => (only(document, &["m_GameObject", "m_Father"])?, Node::Unknown),
         };
@@ -168,6 +180,7 @@ impl File {
             fields,
             is_partial,
             is_removed,
+            is_active: place.get(field::ACTIVE).text() != Some("0"),
         });
         self.links.push(["m_GameObject", "m_Father"].map(|key| id_of(place.get(key))));
         Ok(size)
@@ -186,6 +199,7 @@ fn script_fields(document: &Document) -> Result<Node, Error> {
     let is_proxy = *script.get(field::BACKING) != Node::Unknown;
     let fields = yaml::fields(document.body, line + 1, &|key, text| {
         key == field::SCRIPT
+            || (key == field::ENABLED && text.trim_ascii() == "0")
             || (is_behaviour && field::OF_BEHAVIOUR.contains(&key))
             || (is_proxy && !field::is_unitys(key))
             || text.contains("m_MethodName")

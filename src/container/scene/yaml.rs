@@ -2,7 +2,7 @@
 //!
 //! serde_yaml can't give a scalar of unknown type as it was written, and a scene is mostly fields
 //! that nobody asks for. So the blocks are followed here, by their indentation, and serde_yaml gets
-//! each value that is quoted, folded or in brackets.
+//! each value that is quoted or in brackets.
 
 use super::error::SceneError;
 use super::node::{Fields, Node, Reference};
@@ -146,8 +146,8 @@ fn leaf(text: &str) -> Result<Node, Box<dyn std::error::Error>> {
         let expected = "expected a reference such as `{fileID: 1, guid: …}`";
         return Ok(Node::Reference(reference(inside).ok_or(expected)?));
     }
-    if !text.starts_with(OPENERS) && !text.contains('\n') {
-        return Ok(Node::Text(text.to_owned()));
+    if !text.starts_with(OPENERS) {
+        return Ok(Node::Text(unfolded(text)));
     }
     yaml_guard::check(text)?;
     Ok(match text.as_bytes()[0] {
@@ -159,12 +159,44 @@ fn leaf(text: &str) -> Result<Node, Box<dyn std::error::Error>> {
             let elements: Vec<String> = serde_yaml::from_str(text)?;
             Node::List(elements.into_iter().map(Node::Text).collect())
         }
-        // Unity escapes an emoji as two surrogates, which JSON allows and YAML doesn't.
-        _ => Node::Text(serde_yaml::from_str(text).or_else(|error| {
-            let lines: Vec<_> = text.lines().map(str::trim_ascii).collect();
-            serde_json::from_str(&lines.join(" ").replace("\\x", "\\u00")).or(Err(error))
-        })?),
+        b'"' => Node::Text(serde_yaml::from_str(&without_surrogates(text))?),
+        _ => Node::Text(serde_yaml::from_str(text)?),
     })
+}
+
+/// Plain text, of which Unity keeps all: a ` #` starts no comment there.
+fn unfolded(text: &str) -> String {
+    let mut joined = String::with_capacity(text.len());
+    for line in text.lines().map(str::trim_ascii) {
+        if line.is_empty() {
+            joined.push('\n');
+        } else if !joined.is_empty() && !joined.ends_with('\n') {
+            joined.push(' ');
+        }
+        joined.push_str(line);
+    }
+    joined
+}
+
+/// Unity escapes an emoji as two surrogates, which YAML doesn't allow. One alone becomes U+FFFD.
+fn without_surrogates(quoted: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut joined, mut rest) = (String::with_capacity(quoted.len()), quoted);
+    while let Some(at) = rest.find('\\') {
+        joined += &rest[..at];
+        rest = &rest[at..];
+        let mut units = Vec::new();
+        while let Some(surrogate @ 0xD800..=0xDFFF) = unit(rest) {
+            units.push(surrogate);
+            rest = &rest[r"\uD800".len()..];
+        }
+        if units.is_empty() {
+            let (escape, after) = rest.split_at(rest.ceil_char_boundary(2));
+            (joined, rest) = (joined + escape, after);
+        }
+        joined += &String::from_utf16_lossy(&units);
+    }
+    joined + rest
 }
 
 /// `inside` is what follows `{fileID:`.
@@ -202,6 +234,19 @@ mod tests {
         );
         let texts: Vec<_> = node.fields().map(|(_, it)| it.text().unwrap()).collect();
         assert_eq!(texts, ["one two", "it's: here\n", "ド😀"]);
+    }
+
+    #[test]
+    fn nothing_in_plain_text_or_beside_an_emoji_is_lost() {
+        for (written, text) in [
+            ("tag it\n    with #World now", "tag it with #World now"),
+            ("We are #1 in\r\n    #all\r\n\r\n    *of them", "We are #1 in #all\n*of them"),
+            (r#""\uD83D\uDE00\_a\N\e\x41""#, "😀\u{A0}a\u{85}\u{1B}A"),
+            ("\"\\uD83D\\uDE00 one\n    \\ two\\\n    three\"", "😀 one  twothree"),
+            (r#""\\uD83D \uD83D! \u30C9""#, "\\uD83D \u{FFFD}! ド"),
+        ] {
+            assert_eq!(parse(&format!("  a: {written}\n  b: 1\n")).get("a").text(), Some(text));
+        }
     }
 
     #[test]

@@ -1,15 +1,15 @@
 //! How the behaviours of two versions of a scene differ.
 
-use std::collections::VecDeque;
-use std::hash::Hash;
-
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
+use super::controls::Control;
 use super::datum::Datum;
 use super::model::{Behaviour, Setting};
+use super::pairs::Pairs;
 
-/// A behaviour that was added, removed or changed.
+/// A behaviour that was added, removed or changed. Without a program, it may also be a control that
+/// is wired otherwise, or a GameObject that was switched on or off with behaviours under it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BehaviourChange {
@@ -38,15 +38,36 @@ pub struct ValueChange {
     pub new: Option<String>,
 }
 
-/// Each side is sorted by path. `new_ids` are those of all the objects in the new version, sorted.
-pub fn between([old, new]: [&[Behaviour]; 2], new_ids: &[i64]) -> Vec<BehaviourChange> {
-    let mut partners = vec![None; new.len()];
-    let mut is_paired = vec![false; old.len()];
-    let sides = [old, new];
-    pair(sides, &mut partners, &mut is_paired, |it| (it.place.id, it.guid));
+/// One version of a scene.
+#[derive(Clone, Copy)]
+pub struct Version<'a> {
+    /// Sorted by path.
+    pub behaviours: &'a [Behaviour],
+    pub controls: &'a [Control],
+    /// Whether the object with each id is active itself.
+    pub ids: &'a HashMap<i64, bool>,
+}
+
+pub fn between(versions: [Version; 2]) -> Vec<BehaviourChange> {
+    let mut changes = of_behaviours(versions);
+    changes.extend(of_controls(versions));
+    changes.sort_by(|a, b| a.object.cmp(&b.object));
+    changes
+}
+
+fn of_object(object: &str, values: Vec<ValueChange>) -> BehaviourChange {
+    let object = object.to_owned();
+    BehaviourChange { status: "changed", object, program: None, shares_path: false, values }
+}
+
+fn of_behaviours(versions: [Version; 2]) -> Vec<BehaviourChange> {
+    let [old, new] = versions.map(|it| it.behaviours);
+    let mut pairs = Pairs::of(old, new);
+    pairs.by(|it| (it.place.id, it.guid));
     // Ids change when a prefab is unpacked, or made again.
-    pair(sides, &mut partners, &mut is_paired, |it| (&it.object, it.guid));
-    pair(sides, &mut partners, &mut is_paired, |it| it.place.id);
+    pairs.by(|it| (&it.object, it.guid));
+    pairs.by(|it| it.place.id);
+    pairs.by(|it| it.script);
     let neighbours = new.windows(2).filter(|it| it[0].object == it[1].object);
     let shared: HashSet<_> =
         neighbours.filter(|it| it[0].guid != it[1].guid).map(|it| &it[0].object).collect();
@@ -54,47 +75,92 @@ pub fn between([old, new]: [&[Behaviour]; 2], new_ids: &[i64]) -> Vec<BehaviourC
         let (object, program) = (it.object.clone(), it.program.clone());
         BehaviourChange { status, shares_path: shared.contains(&object), object, program, values }
     };
-    let mut changes = Vec::new();
-    for (behaviour, partner) in new.iter().zip(partners) {
-        let mut comparer = Comparer { new_ids, changes: Vec::new() };
-        if let Some(partner) = partner {
-            comparer.settings(&old[partner], behaviour);
-        }
-        comparer.values(partner.map_or(&[], |it| &old[it].values), &behaviour.values);
-        if partner.is_none() || !comparer.changes.is_empty() {
-            let status = if partner.is_some() { "changed" } else { "added" };
-            changes.push(change(status, behaviour, comparer.changes));
+    let (mut changes, mut switched) = (Vec::new(), HashSet::default());
+    for pair in pairs.all() {
+        let mut comparer = Comparer::new(versions);
+        match pair {
+            [Some(old), Some(new)] => {
+                // One line at the object that was switched stands for all the behaviours under it.
+                let switches = switches([old, new], versions);
+                if switches.is_empty() {
+                    comparer.setting("active", [old, new].map(|it| Some(it.is_active)));
+                }
+                for (_, path, is_active) in switches.into_iter().filter(|it| switched.insert(it.0))
+                {
+                    let mut switch = Comparer::new(versions);
+                    switch.setting("active", [Some(!is_active), Some(is_active)]);
+                    changes.push(of_object(path, switch.changes));
+                }
+                comparer.settings(old, new);
+                comparer.values(&old.values, &new.values);
+                if !comparer.changes.is_empty() {
+                    changes.push(change("changed", new, comparer.changes));
+                }
+            }
+            [_, Some(new)] => {
+                comparer.values(&[], &new.values);
+                changes.push(change("added", new, comparer.changes));
+            }
+            [old, None] => changes.extend(old.map(|old| change("removed", old, Vec::new()))),
         }
     }
-    let removed = old.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired);
-    changes.extend(removed.map(|(it, _)| change("removed", it, Vec::new())));
-    changes.sort_by(|a, b| a.object.cmp(&b.object));
     changes
 }
 
-/// Pairs those that are still alone and have the same key, in order.
-fn pair<'a, T, K: Hash + Eq>(
-    [old, new]: [&'a [T]; 2],
-    partners: &mut [Option<usize>],
-    is_paired: &mut [bool],
-    key: impl Fn(&'a T) -> K,
-) {
-    let mut waiting: HashMap<_, VecDeque<_>> = HashMap::default();
-    for (index, item) in old.iter().enumerate().filter(|(index, _)| !is_paired[*index]) {
-        waiting.entry(key(item)).or_default().push_back(index);
+/// The GameObjects at or above a behaviour that were switched: id, path, and whether active now.
+fn switches<'a>(pair: [&'a Behaviour; 2], versions: [Version; 2]) -> Vec<(i64, &'a str, bool)> {
+    let mut switches = Vec::new();
+    for (behaviour, other, is_active) in
+        [(pair[0], versions[1], true), (pair[1], versions[0], false)]
+    {
+        let switched = behaviour.inactive.iter().filter(|(id, _)| other.ids.get(id) == Some(&true));
+        switches.extend(switched.map(|(id, path)| (*id, &**path, is_active)));
     }
-    for (item, partner) in new.iter().zip(partners).filter(|(_, it)| it.is_none()) {
-        *partner = waiting.get_mut(&key(item)).and_then(VecDeque::pop_front);
-        partner.iter().for_each(|&index| is_paired[index] = true);
+    switches
+}
+
+fn of_controls(versions: [Version; 2]) -> Vec<BehaviourChange> {
+    let mut pairs = Pairs::of(versions[0].controls, versions[1].controls);
+    pairs.by(|it| it.place.id);
+    // A row of buttons often has one name.
+    let calls =
+        |it: &Control| it.events.iter().flat_map(|it| &it.1).map(Datum::to_string).collect();
+    pairs.by::<(_, String)>(|it| (&it.object, calls(it)));
+    pairs.by(|it| &it.object);
+    let mut changes = Vec::new();
+    for pair in pairs.all() {
+        let [old, new] = pair.map(|it| it.map_or(&[][..], |it| &it.events));
+        let (mut events, mut comparer) = (Pairs::of(old, new), Comparer::new(versions));
+        events.by(|(name, _)| name);
+        for event in events.all() {
+            let name = event[0].or(event[1]).map_or("", |(name, _)| name);
+            let [old, new] = event.map(|it| it.map_or(&[][..], |(_, calls)| calls));
+            comparer.list(name, old, new);
+        }
+        if let (Some(control), false) = (pair[1].or(pair[0]), comparer.changes.is_empty()) {
+            changes.push(of_object(&control.object, comparer.changes));
+        }
     }
+    changes
 }
 
 struct Comparer<'a> {
-    new_ids: &'a [i64],
+    new_ids: &'a HashMap<i64, bool>,
     changes: Vec<ValueChange>,
 }
 
-impl Comparer<'_> {
+impl<'a> Comparer<'a> {
+    fn new([_, new]: [Version<'a>; 2]) -> Self {
+        Self { new_ids: new.ids, changes: Vec::new() }
+    }
+
+    fn setting(&mut self, name: &str, sides: [Option<impl ToString>; 2]) {
+        let sides = sides.map(|it| Some(it?.to_string()));
+        if sides[0] != sides[1] {
+            self.add(name, sides);
+        }
+    }
+
     fn add(&mut self, name: &str, [old, new]: [Option<String>; 2]) {
         self.changes.push(ValueChange { name: name.to_owned(), old, new });
     }
@@ -108,34 +174,28 @@ impl Comparer<'_> {
             };
             self.add("program", [old, new].map(name));
         }
-        type Show = fn(&Behaviour) -> Option<String>;
-        let settings: [(&str, Show); 4] = [
-            ("sync method", |it| it.sync.map(str::to_owned)),
-            ("enabled", |it| Some(it.is_enabled.to_string())),
-            ("interaction text", |it| Some(Datum::Text(it.interact_text.clone()?).to_string())),
-            ("proximity", |it| it.proximity.as_ref().map(Datum::to_string)),
-        ];
-        for (name, show) in settings.into_iter().filter(|(_, show)| show(old) != show(new)) {
-            self.add(name, [old, new].map(show));
-        }
+        let pair = [old, new];
+        self.setting("sync method", pair.map(|it| it.sync));
+        self.setting("position sync", pair.map(|it| Some(it.syncs_position)));
+        self.setting("enabled", pair.map(|it| Some(it.is_enabled)));
+        self.setting("interaction text", pair.map(|it| it.interact_text.clone().map(Datum::Text)));
+        self.setting("proximity", pair.map(|it| it.proximity.as_ref()));
     }
 
     fn values(&mut self, old: &[Setting], new: &[Setting]) {
         // A bad merge can leave a name there twice.
-        let (mut partners, mut is_paired) = (vec![None; new.len()], vec![false; old.len()]);
-        pair([old, new], &mut partners, &mut is_paired, |it| &it.name);
+        let mut pairs = Pairs::of(old, new);
+        pairs.by(|it| &it.name);
         // One side may lack the program, which is what tells `1` from `true`.
         let untyped = |it: &'_ Setting| it.untyped.as_ref().unwrap_or(&it.value).clone();
-        for (setting, partner) in new.iter().zip(partners) {
-            match partner.map(|it| &old[it]) {
-                Some(before) if self.are_same(&untyped(before), &untyped(setting)) => {}
-                before => {
-                    self.value(&setting.name, before.map(|it| &it.value), Some(&setting.value))
+        for pair in pairs.all() {
+            match pair {
+                [Some(old), Some(new)] if self.are_same(&untyped(old), &untyped(new)) => {}
+                [old, new] => {
+                    let name = old.or(new).map_or("", |it| &it.name);
+                    self.value(name, old.map(|it| &it.value), new.map(|it| &it.value));
                 }
             }
-        }
-        for (gone, _) in old.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired) {
-            self.value(&gone.name, Some(&gone.value), None);
         }
     }
 
@@ -146,6 +206,12 @@ impl Comparer<'_> {
             // Two objects can have one name.
             (Some(Datum::Object(old)), Some(Datum::Object(new))) if old.name == new.name => {
                 self.add(name, [old, new].map(|it| Some(format!("{} &{}", it.name, it.id))));
+            }
+            (Some(Datum::Call(a)), Some(Datum::Call(b)))
+                if old.map(Datum::to_string) == new.map(Datum::to_string) =>
+            {
+                self.value(&format!("{name} target"), Some(&a.target), Some(&b.target));
+                self.list(&format!("{name} argument"), &a.arguments, &b.arguments);
             }
             _ => self.add(name, [old, new].map(|it| it.map(Datum::to_string))),
         }
@@ -163,15 +229,23 @@ impl Comparer<'_> {
         }
     }
 
+    fn are_all_same(&self, old: &[Datum], new: &[Datum]) -> bool {
+        old.len() == new.len() && old.iter().zip(new).all(|(a, b)| self.are_same(a, b))
+    }
+
     /// A renamed object is still the same, and so is a namesake that took the place of one.
     fn are_same(&self, old: &Datum, new: &Datum) -> bool {
         match (old, new) {
             (Datum::Object(old), Datum::Object(new)) => {
-                let is_gone = old.asset.is_none() && self.new_ids.binary_search(&old.id).is_err();
-                (old.asset, old.id) == (new.asset, new.id) || (is_gone && old.name == new.name)
+                let is_gone = old.asset.is_none() && !self.new_ids.contains_key(&old.id);
+                (old.asset, old.id, old.is_missing) == (new.asset, new.id, new.is_missing)
+                    || (is_gone && old.name == new.name)
             }
-            (Datum::List(old), Datum::List(new)) => {
-                old.len() == new.len() && old.iter().zip(new).all(|(a, b)| self.are_same(a, b))
+            (Datum::List(old), Datum::List(new)) => self.are_all_same(old, new),
+            (Datum::Call(old), Datum::Call(new)) => {
+                (&old.method, old.is_off) == (&new.method, new.is_off)
+                    && self.are_same(&old.target, &new.target)
+                    && self.are_all_same(&old.arguments, &new.arguments)
             }
             (Datum::Record(old), Datum::Record(new)) => {
                 old.len() == new.len()

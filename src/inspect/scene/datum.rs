@@ -26,6 +26,22 @@ pub enum Datum {
     List(Vec<Datum>),
     /// A struct or a class, by its fields.
     Record(Vec<(String, Datum)>),
+    /// A row of a UnityEvent, such as a button's On Click.
+    Call(Box<Call>),
+}
+
+/// What a control does.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Call {
+    /// Whose method it calls.
+    pub target: Datum,
+    /// Such as `SendCustomEvent`.
+    pub method: String,
+    /// One that the control gives by itself is unknown.
+    pub arguments: Vec<Datum>,
+    /// Whether the row is switched off.
+    pub is_off: bool,
 }
 
 /// A reference to a Unity object.
@@ -35,6 +51,8 @@ pub struct Link {
     /// Its path in the scene, with its class if it is a component. For an asset, the file's path.
     pub name: String,
     pub(super) id: i64,
+    /// The scene has no object with that id.
+    pub(super) is_missing: bool,
     /// The guid of the asset.
     pub(super) asset: Option<u128>,
     /// The behaviour that it is, by its position in the hierarchy.
@@ -81,6 +99,11 @@ impl fmt::Display for Datum {
                     fields.iter().map(|(name, it)| format!("{name}: {it}")).collect();
                 write!(f, "({})", fields.join(", "))
             }
+            Self::Call(call) => {
+                let arguments: Vec<_> = call.arguments.iter().map(Self::to_string).collect();
+                let state = if call.is_off { " (off)" } else { "" };
+                write!(f, "{}.{}({}){state}", call.target, call.method, arguments.join(", "))
+            }
         }
     }
 }
@@ -97,6 +120,7 @@ impl Serialize for Datum {
             },
             Self::Text(text) => serializer.serialize_str(text),
             Self::Object(link) => serializer.collect_map([("object", &link.name)]),
+            Self::Call(_) => serializer.collect_str(self),
             Self::List(elements) => serializer.collect_seq(elements),
             Self::Record(fields) => serializer.collect_map(fields.iter().map(|it| (&it.0, &it.1))),
         }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::datum::{Datum, Link};
 use crate::base::limits::Limit;
-use crate::container::scene::{Allowance, Hierarchy, Prefabs, Reference, field};
+use crate::container::scene::{Allowance, Hierarchy, Object, Prefabs, Reference, field};
 
 pub struct Links<'a> {
     pub hierarchy: &'a Hierarchy,
@@ -16,10 +16,12 @@ pub struct Links<'a> {
 
 impl Links<'_> {
     pub fn datum(&self, reference: Reference) -> Result<Datum, Limit> {
-        let link = |name, id| Link { name, id, asset: None, behaviour: None };
+        let link = |name, id| Link { name, id, is_missing: false, asset: None, behaviour: None };
         let link = match reference {
             Reference::Null => return Ok(Datum::Null),
-            Reference::Id(id) => link(format!("missing object {id}"), id),
+            Reference::Id(id) => {
+                Link { is_missing: true, ..link(format!("missing object {id}"), id) }
+            }
             Reference::Asset { guid, id } => {
                 let name = self.assets.path(guid).unwrap_or_else(|| format!("asset {guid:032x}"));
                 Link { asset: Some(guid), ..link(name, id) }
@@ -35,17 +37,19 @@ impl Links<'_> {
 
     pub fn name(&self, at: usize) -> String {
         let (object, path) = (&self.hierarchy.objects[at], self.hierarchy.path(at));
-        let script = || self.assets.path(object.fields.get(field::SCRIPT).reference().guid()?);
         let class = match (self.behaviours.get(&at), &*object.class) {
             (Some((_, program)), _) => {
                 program.clone().unwrap_or_else(|| "UdonBehaviour".to_owned())
             }
             (None, "GameObject" | "") => return path,
-            (None, class) => script()
-                .filter(|path| path.ends_with(".cs"))
-                .map_or(class.to_owned(), |path| stem(&path).to_owned()),
+            (None, class) => self.script_name(object).unwrap_or_else(|| class.to_owned()),
         };
         format!("{path} ({class})")
+    }
+
+    pub fn script_name(&self, object: &Object) -> Option<String> {
+        let path = self.assets.path(object.fields.get(field::SCRIPT).reference().guid()?)?;
+        path.ends_with(".cs").then(|| stem(&path).to_owned())
     }
 }
 

@@ -1,9 +1,11 @@
 //! The Udon side of a scene or a prefab: its behaviours, how two versions differ, and its wiring.
 
 mod changes;
+mod controls;
 mod datum;
 mod links;
 mod model;
+mod pairs;
 mod proxy;
 mod read;
 mod sends;
@@ -12,8 +14,10 @@ mod wiring;
 
 use std::io::BufRead;
 
+use foldhash::HashMap;
+
 pub use self::changes::{BehaviourChange, ValueChange};
-pub use self::datum::{Datum, Link};
+pub use self::datum::{Call, Datum, Link};
 pub use self::model::{Behaviour, Setting};
 pub use self::read::{ProgramFile, Project};
 use crate::base::diagnostic::Report;
@@ -30,9 +34,9 @@ pub struct Scene {
     /// The guids of the prefabs that have instances but weren't found. Of their behaviours only what
     /// is overridden is known.
     pub missing_prefabs: Vec<String>,
-    /// The id of every object, sorted.
-    ids: Vec<i64>,
-    listeners: Vec<wiring::Listener>,
+    /// The id of every object, and whether it is active itself.
+    ids: HashMap<i64, bool>,
+    controls: Vec<controls::Control>,
 }
 
 impl Scene {
@@ -41,21 +45,22 @@ impl Scene {
         let room = Allowance::default();
         let hierarchy = scene::read(&mut file, project, &room)?;
         let (links, behaviours) = read::behaviours(&hierarchy, project, &room)?;
-        let mut ids: Vec<_> = hierarchy.objects.iter().map(|object| object.id).collect();
-        ids.sort_unstable();
+        let ids = hierarchy.objects.iter().map(|object| (object.id, object.is_active)).collect();
         let missing = hierarchy.missing_prefabs.iter().map(|guid| format!("{guid:032x}"));
-        let listeners = wiring::listeners(&links)?;
-        Ok(Self { behaviours, missing_prefabs: missing.collect(), ids, listeners })
+        let controls = controls::controls(&links)?;
+        Ok(Self { behaviours, missing_prefabs: missing.collect(), ids, controls })
     }
 
-    /// The behaviours that were added, removed or changed since `old`.
+    /// The behaviours and the controls that were added, removed or changed since `old`.
     pub fn changes_since(&self, old: &Self) -> Vec<BehaviourChange> {
-        changes::between([&old.behaviours, &self.behaviours], &self.ids)
+        changes::between([old, self].map(|Self { behaviours, controls, ids, .. }| {
+            changes::Version { behaviours, controls, ids }
+        }))
     }
 
     /// Warns of each event that is sent to a behaviour that doesn't export it. The findings have the
     /// lines of the file, but [`Report::source`] holds only those lines.
     pub fn check(&self, api: Option<&Api>) -> Report {
-        wiring::check(&self.behaviours, &self.listeners, api)
+        wiring::check(&self.behaviours, &self.controls, api)
     }
 }

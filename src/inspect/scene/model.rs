@@ -24,6 +24,10 @@ pub struct Behaviour {
     pub sync: Option<&'static str>,
     /// Whether its box is ticked.
     pub is_enabled: bool,
+    /// Whether its GameObject is active, and all those above it.
+    pub is_active: bool,
+    /// Whether its object's position is synced, by a VRC Object Sync or by the early SDKs' box.
+    pub syncs_position: bool,
     /// What a player reads who points at it.
     pub interact_text: Option<String>,
     /// From how far it can be used.
@@ -32,6 +36,12 @@ pub struct Behaviour {
     pub values: Vec<Setting>,
     #[serde(skip)]
     pub(super) place: Place,
+    /// The id of the script that holds its values, or else its own.
+    #[serde(skip)]
+    pub(super) script: i64,
+    /// The id and the path of each inactive GameObject that it is on or under.
+    #[serde(skip)]
+    pub(super) inactive: Vec<(i64, String)>,
     #[serde(skip)]
     pub(super) guid: Option<u128>,
     #[serde(skip)]

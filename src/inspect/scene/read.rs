@@ -8,9 +8,13 @@ use super::links::{Links, stem};
 use super::model::{Behaviour, Place};
 use super::{proxy, table};
 use crate::container::Error;
-use crate::container::scene::{Allowance, Hierarchy, Node, Object, Prefabs, field};
+use crate::container::scene::{Allowance, Hierarchy, Node, Object, Prefabs, Reference, field};
 use crate::inspect::audit::types_of;
 use crate::program::Program;
+
+/// The script of the SDK's VRC Object Sync.
+const OBJECT_SYNC: Reference =
+    Reference::Asset { guid: 0x6610_92b4_961b_e714_5bfb_e56e_1e62_337b, id: -1_783_056_023 };
 
 /// The project that a scene is in.
 pub trait Project: Prefabs {
@@ -86,6 +90,14 @@ pub fn behaviours<'a>(
     let types: HashMap<_, _> = (programs.iter())
         .map(|(key, found)| (key, found.code.as_deref().map(types_of).unwrap_or_default()))
         .collect();
+    let is_object_sync = |&at: &usize| {
+        let fields = &objects[at].fields;
+        fields.get(field::SCRIPT).reference() == OBJECT_SYNC
+            && fields.get(field::ENABLED).text() != Some("0")
+            && !hierarchy.is_removed(at)
+    };
+    let synced: HashSet<_> =
+        (0..objects.len()).filter(is_object_sync).filter_map(|at| objects[at].parent).collect();
     let mut behaviours = Vec::new();
     for at in present {
         let (object, key) = (&objects[at], guids(&objects[at]));
@@ -96,16 +108,45 @@ pub fn behaviours<'a>(
             values.retain(|setting| !names.contains(&setting.name));
             values.splice(..0, own);
         }
-        behaviours.push(Behaviour { values, ..settings_of(at, programs[&key].clone(), &links)? });
+        let mut behaviour = settings_of(at, programs[&key].clone(), &links)?;
+        behaviour.syncs_position |= object.parent.is_some_and(|holder| synced.contains(&holder));
+        let script = objects[*proxies.get(&at).unwrap_or(&at)].id;
+        behaviours.push(Behaviour { values, script, ..behaviour });
+    }
+    for (at, object) in objects.iter().enumerate() {
+        let is_removed = || [at].into_iter().chain(backing(at)).any(|at| hierarchy.is_removed(at));
+        if has(object, field::BACKING) && !links.behaviours.contains_key(&at) && !is_removed() {
+            behaviours.push(unbacked(at, &links)?);
+        }
     }
     behaviours.sort_by(|a, b| a.object.cmp(&b.object));
     Ok((links, behaviours))
 }
 
+/// An UdonSharp script whose UdonBehaviour isn't in the file. Nothing runs until Unity adds one, which
+/// then gets these values.
+fn unbacked(at: usize, links: &Links) -> Result<Behaviour, Error> {
+    let object = &links.hierarchy.objects[at];
+    let guid = object.fields.get(field::SCRIPT).reference().guid();
+    let name = links.script_name(object).or_else(|| guid.map(|guid| format!("{guid:032x}")));
+    Ok(Behaviour {
+        program: Some(format!("{} (no UdonBehaviour)", name.as_deref().unwrap_or("a script"))),
+        sync: None,
+        interact_text: None,
+        proximity: None,
+        values: proxy::settings(&object.fields, &HashMap::default(), links)?,
+        guid,
+        ..settings_of(at, Found::default(), links)?
+    })
+}
+
 /// A behaviour without its values.
 fn settings_of(at: usize, found: Found, links: &Links) -> Result<Behaviour, Error> {
     let (object, path) = (&links.hierarchy.objects[at], links.hierarchy.path(at));
-    links.room.spend(size_of::<Behaviour>() + path.len())?;
+    let inactive = links.hierarchy.inactive_above(at);
+    let inactive = inactive.map(|at| (links.hierarchy.objects[at].id, links.hierarchy.path(at)));
+    let inactive: Vec<_> = inactive.collect();
+    links.room.spend(size_of::<Behaviour>() + path.len() * (1 + inactive.len()))?;
     let text = |key| object.fields.get(key).text();
     let is_embedded = object.fields.get(field::SOURCE).reference().object().is_some();
     let proximity = Some(object.fields.get(field::PROXIMITY)).filter(|it| it.text().is_some());
@@ -121,10 +162,14 @@ fn settings_of(at: usize, found: Found, links: &Links) -> Result<Behaviour, Erro
             _ => (!object.is_partial).then_some("continuous"),
         },
         is_enabled: text(field::ENABLED) != Some("0"),
+        is_active: inactive.is_empty(),
+        syncs_position: text(field::POSITION_SYNC) == Some("1"),
         interact_text: text(field::INTERACT_TEXT).map(str::to_owned),
         proximity: proximity.map(|it| proxy::value(it, None, links)).transpose()?,
         values: Vec::new(),
         place: Place { position: at, id: object.id, heading: object.heading },
+        script: object.id,
+        inactive,
         guid: guids(object).into_iter().flatten().next(),
         code: found.code,
     })

@@ -5,69 +5,29 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::controls::Control;
 use super::datum::Datum;
-use super::links::Links;
 use super::model::Behaviour;
 use super::sends::{Given, Send, sends};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Report, Span, Suggester};
-use crate::base::limits::Limit;
 use crate::catalog::Api;
 use crate::compilers::method_name;
-use crate::container::scene::{Heading, Node, field};
+use crate::container::scene::Heading;
 use crate::program::Program;
 
-/// A row of a UnityEvent, such as a button's On Click, that sends an event to a behaviour.
-#[derive(Debug)]
-pub struct Listener {
-    heading: Heading,
-    sender: String,
-    target: usize,
-    event: String,
+/// The behaviour that a control's call goes to, and the event that it runs there.
+fn event_of(datum: &Datum) -> Option<(usize, &str)> {
+    let Datum::Call(call) = datum else { return None };
+    let event = match (&*call.method, &call.arguments[..]) {
+        _ if call.is_off => return None,
+        ("SendCustomEvent" | "RunProgram", [Datum::Text(event)]) => event,
+        ("Interact", _) => "_interact",
+        _ => return None,
+    };
+    Some((linked_behaviour(&call.target)?, event))
 }
 
-pub fn listeners(links: &Links) -> Result<Vec<Listener>, Limit> {
-    let mut listeners = Vec::new();
-    for (at, object) in links.hierarchy.objects.iter().enumerate() {
-        let mut rows = Vec::new();
-        rows_in(&object.fields, &mut rows);
-        for row in rows.into_iter().filter(|_| !links.hierarchy.is_removed(at)) {
-            let target = row.get("m_Target").reference().object();
-            let target = target.and_then(|target| links.behaviours.get(&target));
-            if let (Some((target, _)), Some(event)) = (target, event_of(row)) {
-                let (sender, event) = (links.hierarchy.path(at), event.to_owned());
-                links.room.spend(sender.len() + event.len())?;
-                listeners.push(Listener {
-                    heading: object.heading,
-                    sender,
-                    target: *target,
-                    event,
-                });
-            }
-        }
-    }
-    Ok(listeners)
-}
-
-fn rows_in<'a>(node: &'a Node, rows: &mut Vec<&'a Node>) {
-    rows.extend(node.get(field::CALLS).get("m_Calls").elements());
-    let inside = node.fields().map(|(_, it)| it).chain(node.elements());
-    inside.for_each(|it| rows_in(it, rows));
-}
-
-fn event_of(row: &Node) -> Option<&str> {
-    // Call state 0 is "off", and in mode 0 the sender gives the argument.
-    let is_zero = |key| row.get(key).text() == Some("0");
-    match row.get("m_MethodName").text()? {
-        _ if is_zero("m_CallState") => None,
-        "SendCustomEvent" | "RunProgram" if !is_zero("m_Mode") => {
-            row.get("m_Arguments").get("m_StringArgument").text()
-        }
-        "Interact" => Some("_interact"),
-        _ => None,
-    }
-}
-
-pub fn check(behaviours: &[Behaviour], listeners: &[Listener], api: Option<&Api>) -> Report {
+pub fn check(behaviours: &[Behaviour], controls: &[Control], api: Option<&Api>) -> Report {
     let programs = behaviours.iter().filter_map(|it| it.code.as_ref());
     let programs: HashMap<_, _> = programs.map(|it| (Arc::as_ptr(it), &**it)).collect();
     let mut checker = Checker {
@@ -75,8 +35,10 @@ pub fn check(behaviours: &[Behaviour], listeners: &[Listener], api: Option<&Api>
         exports: programs.iter().map(|(&key, it)| (key, exports(it).collect())).collect(),
         misses: BTreeSet::new(),
     };
-    for Listener { heading, sender, target, event } in listeners {
-        checker.expect(*heading, &format!("`{sender}`"), *target, &[event]);
+    for Control { object, place, events } in controls {
+        for (target, event) in events.iter().flat_map(|(_, calls)| calls).filter_map(event_of) {
+            checker.expect(place.heading, &format!("`{object}`"), target, &[&event.to_owned()]);
+        }
     }
     let sends: HashMap<_, _> = programs.iter().map(|(&key, it)| (key, sends(it, api))).collect();
     for behaviour in behaviours {
