@@ -50,5 +50,10 @@ internal class Program : IUdonProgram, IUdonHeap, IUdonSymbolTable
     {
         Console.WriteLine("plain: " + Kept(new UdonProgramAsset()));
         Console.WriteLine("ours: " + Kept(new UdonasmProgramAsset()));
+
+        var empty = new UdonasmProgramAsset();
+        empty.RefreshProgram();
+        empty.Inspect("speed");
+        UnityEngine.Debug.Shown.ForEach(text => Console.WriteLine(text.Split(',')[0]));
     }
 }

@@ -9,6 +9,18 @@ using VRC.Udon.Common.Interfaces;
 
 namespace UnityEngine
 {
+    public class Object
+    {
+        public string name = "door";
+    }
+
+    public static class Debug
+    {
+        public static readonly List<string> Shown = new List<string>();
+
+        public static void LogError(object message, Object context) => Shown.Add("console: " + message);
+    }
+
     public static class Resources
     {
         public static readonly List<object> Loaded = new List<object>();
@@ -20,6 +32,13 @@ namespace UnityEngine
 namespace UnityEditor
 {
     public class AssetPostprocessor { }
+
+    public enum MessageType { Error }
+
+    public static class EditorGUILayout
+    {
+        public static void HelpBox(string message, MessageType type) => UnityEngine.Debug.Shown.Add("inspector: " + message);
+    }
 
     public sealed class CustomEditor : Attribute
     {
@@ -78,7 +97,7 @@ namespace VRC.Udon.Editor.ProgramSources
 {
     public class UdonProgramAssetEditor { }
 
-    public class UdonProgramAsset
+    public class UdonProgramAsset : UnityEngine.Object
     {
         protected IUdonProgram program;
         protected AbstractSerializedUdonProgramAsset serializedUdonProgramAsset = new AbstractSerializedUdonProgramAsset();

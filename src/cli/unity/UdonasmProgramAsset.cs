@@ -12,10 +12,20 @@ namespace Udonasm
     /// <summary>The source of a program that was compiled outside Unity.</summary>
     public class UdonasmProgramAsset : UdonProgramAsset
     {
+        // The SDK makes an empty asset in the place of one that is missing, and only udonasm can fill it.
+        private string Advice =>
+            "The compiled program of \"" + name + "\" is empty, so its behaviours do nothing. " +
+            "Run `udonasm asm FILE.uasm --unity-project FOLDER` again; ProjectSettings/udonasm.json names the file. " +
+            "Commit Assets/SerializedUdonPrograms to keep it.";
+
         // A refresh stores `program` again, so that must be what the compiled asset holds now.
         protected override void RefreshProgramImpl()
         {
             program = serializedUdonProgramAsset != null ? serializedUdonProgramAsset.RetrieveProgram() : null;
+            if (program == null)
+            {
+                Debug.LogError(Advice, this);
+            }
         }
 
 #if !SDK_WITHOUT_NETWORK_METADATA
@@ -49,6 +59,11 @@ namespace Udonasm
 
         protected override void DrawProgramSourceGUI(UdonBehaviour udonBehaviour, ref bool dirty)
         {
+            if (program == null)
+            {
+                EditorGUILayout.HelpBox(Advice, MessageType.Error);
+            }
+
             DrawInteractionArea(udonBehaviour);
             base.DrawProgramSourceGUI(udonBehaviour, ref dirty);
         }

@@ -11,6 +11,7 @@ use super::meta::{derived_guid, guid_of, meta_path};
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
 use crate::cli::folder::{format_of, read_head, walk};
+use crate::cli::outputs::seal::checksum;
 
 /// Changing it would orphan every program source.
 const GUID: &str = "5d0a5c1e7b3f4a6e9c2d8b41f07e6a93";
@@ -19,6 +20,9 @@ const GUID: &str = "5d0a5c1e7b3f4a6e9c2d8b41f07e6a93";
 const PLAIN_GUID: &str = "264ec3c8a1d423f42a144da0df6c5ebe";
 
 const TEXT: &str = include_str!("UdonasmProgramAsset.cs");
+/// The checksums of the earlier releases' texts, which are upgraded.
+const RELEASED: [&str; 1] = ["3db43b9342c11a38"];
+const OLD_SDK_SWITCH: &str = "#define SDK_WITHOUT_NETWORK_METADATA";
 const NAME: &str = "UdonasmProgramAsset.cs";
 const SDK_SOURCE: &str =
     "Packages/com.vrchat.worlds/Editor/Udon/ProgramSources/UdonProgram/UdonProgramAsset.cs";
@@ -50,22 +54,17 @@ pub fn files(project: &Path, console: &Console) -> Result<Vec<(PathBuf, Vec<u8>)
     // It may have been moved in the editor, and a second copy wouldn't compile.
     let found = Some(usual.clone()).filter(is_ours).or_else(|| all().find(is_ours));
     let path = found.clone().unwrap_or(usual);
-    let variants = [TEXT.to_owned(), format!("#define SDK_WITHOUT_NETWORK_METADATA\n{TEXT}")];
     let is_old_sdk = fs::read_to_string(project.join(SDK_SOURCE))
         .is_ok_and(|text| !text.contains("GetLastNetworkCallingMetadata"));
-    let text = &variants[usize::from(is_old_sdk)];
-    let existing = fs::read(&path).ok();
-    let existing = existing.map(|bytes| {
-        String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').replace("\r\n", "\n")
-    });
+    let text = if is_old_sdk { format!("{OLD_SDK_SWITCH}\n{TEXT}") } else { TEXT.to_owned() };
     let mut files = Vec::new();
-    match existing {
-        Some(existing) if existing == *text => {}
-        Some(existing) if !variants.contains(&existing) => {
+    match fs::read(&path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()) {
+        Ok(existing) if checksum(&existing) == checksum(&text) => {}
+        Ok(existing) if !is_unedited(&existing) => {
             console
                 .note(&path, "this was edited, so it is kept; delete it to have it written anew");
         }
-        _ => files.push((path.clone(), text.clone().into_bytes())),
+        _ => files.push((path.clone(), text.into_bytes())),
     }
     if found.is_none() {
         files.push((meta_path(&path), meta().into_bytes()));
@@ -76,6 +75,12 @@ pub fn files(project: &Path, console: &Console) -> Result<Vec<(PathBuf, Vec<u8>)
         }
     }
     Ok(files)
+}
+
+fn is_unedited(script: &str) -> bool {
+    let script = script.trim_start_matches('\u{FEFF}').trim_start_matches(OLD_SDK_SWITCH);
+    let found = checksum(script.trim_start());
+    found == checksum(TEXT) || RELEASED.contains(&&*found)
 }
 
 /// The text of a plain source, if udonasm wrote it: its compiled asset's guid follows from its own.
