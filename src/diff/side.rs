@@ -6,13 +6,13 @@ use foldhash::{HashMap, HashSet};
 
 use crate::analysis::{Analysis, Role};
 use crate::base::limits::Limit;
-use crate::compilers::{mask, names_constant};
+use crate::compilers::{is_interface, mask, names_constant};
 use crate::disassemble::{Named, Speller};
-use crate::program::{HeapIndex, Operation, Program};
+use crate::program::{HeapIndex, Operation, Program, Value};
 use crate::syntax::ast::{Literal, LiteralKind};
 use crate::syntax::literal_text;
 use crate::syntax::number::Position;
-use crate::syntax::spelling::read_name;
+use crate::syntax::spelling::{continues_name, read_name};
 
 /// Stands for a label in the text of a value. Printed text never holds it.
 pub const LABEL_MARK: &str = "\u{1}";
@@ -29,12 +29,19 @@ pub struct Keys<'p> {
     numbers: HashMap<String, Key>,
     /// The names that something outside the program relies on, however they look.
     public: HashSet<&'p str>,
+    /// The words in strings that could be such a name, or its start. Code finds variables by them.
+    quoted: HashSet<String>,
 }
 
 impl<'p> Keys<'p> {
     pub fn for_programs(programs: &[&'p Program]) -> Self {
-        let mut public = HashSet::default();
+        let (mut public, mut quoted) = (HashSet::default(), HashSet::default());
         for program in programs {
+            let in_objects =
+                program.objects.iter().flat_map(|node| &node.fields).map(|it| &it.value);
+            for value in program.heap.iter().map(|slot| &slot.value).chain(in_objects) {
+                add_words(value, &mut quoted);
+            }
             let exports = program.variables.exports.iter().chain(&program.entry_points.exports);
             let network = program.network.iter().flat_map(|entry| {
                 entry.parameters.iter().map(|parameter| &parameter.name).chain([&entry.name])
@@ -46,16 +53,31 @@ impl<'p> Keys<'p> {
                     .map(String::as_str),
             );
         }
-        Self { numbers: HashMap::default(), public }
+        Self { numbers: HashMap::default(), public, quoted }
     }
 
     fn mask(&self, name: &str) -> Option<String> {
-        mask(name).filter(|_| !self.public.contains(name))
+        let masked = mask(name).filter(|_| !self.public.contains(name))?;
+        let stem = name.rfind('_').map_or(name, |end| &name[..=end]);
+        let is_quoted = self.quoted.contains(name) || self.quoted.contains(stem);
+        // Those of the interface are only paired: another number is a change all the same.
+        (!is_quoted || is_interface(name)).then_some(masked)
     }
 
     fn key(&mut self, parts: &[&str]) -> Key {
         let next = Key(self.numbers.len() as u32);
         *self.numbers.entry(parts.join("\0")).or_insert(next)
+    }
+}
+
+fn add_words(value: &Value, words: &mut HashSet<String>) {
+    if let Value::String(units) = value {
+        let text = String::from_utf16_lossy(units);
+        let all = text.split(|it: char| !continues_name(it));
+        words.extend(all.filter(|word| word.starts_with("__")).map(str::to_owned));
+    }
+    for field in value.fields() {
+        add_words(&field.value, words);
     }
 }
 

@@ -52,6 +52,28 @@ fn two_changed_programs_conflict_and_leave_a_readable_file() {
 }
 
 #[test]
+fn a_variable_that_a_string_names_is_no_temporary() {
+    for (holder, name) in [
+        (r#"%SystemString, "__slot_0""#, "__slot_N"),
+        (r#"%SystemStringArray, { "a", "__slot_0" }"#, "__slot_N"),
+        (r#"%SystemString, "__slot_{0}""#, "__slot_N"),
+        (r#"%SystemString, "__0_x__param""#, "__N_x__param"),
+    ] {
+        let [a, b] = ["0", "1"].map(|counter| name.replace('N', counter));
+        let build = |first, second, signature| {
+            let data = format!(
+                ".data_start name: {holder} {a}: %SystemInt32, {first} {b}: %SystemInt32, {second} .data_end"
+            );
+            asset(&with_settings(&format!(".signature \"{signature}\""), &data))
+        };
+        let (sandbox, edit) = (committed(COMPILED, build(1, 2, "00")), build(2, 1, "01"));
+        assert_eq!(sandbox.write(COMPILED, &edit).run("git unchanged").exits(0).stdout, "");
+        merge(&sandbox, COMPILED, [&build(1, 2, "02"), &edit]).exits(0);
+        assert_eq!(sandbox.read(COMPILED), edit);
+    }
+}
+
+#[test]
 fn a_program_that_both_sides_added_merges_if_it_is_the_same() {
     for (theirs, status) in [("a", 0), ("b", 1)] {
         let sides = [build("a", "01"), build(theirs, "02")];
