@@ -5,6 +5,9 @@
 
 use std::ops::{Index, Range};
 
+use foldhash::HashMap;
+
+use super::chart::Point;
 use super::code::Code;
 use super::stack::{Bottom, Operand, Stack};
 use crate::program::{Address, HeapIndex};
@@ -150,6 +153,23 @@ impl Graph {
         (0..).map(FunctionId).zip(&self.functions)
     }
 
+    /// The function of each event, by its name.
+    pub fn events<'p>(&self, code: &Code<'p>) -> HashMap<&'p str, FunctionId> {
+        let events = self.functions().filter(|(_, function)| function.origin == Origin::Event);
+        let starts: HashMap<_, _> = events.map(|(id, function)| (function.start, id)).collect();
+        code.events().into_iter().filter_map(|(name, at)| Some((name, *starts.get(&at)?))).collect()
+    }
+
+    /// Just before the step at this position.
+    pub(super) fn point(&self, step: usize) -> Point {
+        Point { block: self.steps[step].block.0, index: step }
+    }
+
+    /// After the last step of a block, and before a call that ends it.
+    pub(super) fn exit_point(&self, block: BlockId) -> Point {
+        Point { block: block.0, index: self[block].steps.end }
+    }
+
     pub fn call(&self, block: BlockId) -> Option<&Call> {
         match &self[block].exit {
             Exit::Call(call) => Some(call),
@@ -173,6 +193,19 @@ impl Graph {
             let operand = self.call(caller).and_then(|call| call.stack.peek(depth as usize));
             (caller, operand.unwrap_or(Operand::Unknown))
         })
+    }
+
+    /// The link through which every event ends, if none can end in another way.
+    pub(super) fn link_of_all_events(&self) -> Option<Link> {
+        let events = self.functions().filter(|(_, function)| function.origin == Origin::Event);
+        let mut bodies = events.map(|(id, _)| Some(self[self.body_of(id)?].origin));
+        let first = bodies.next()??;
+        let Origin::Called(link) = first else { return None };
+        let halts = |block: &Block| {
+            matches!(block.exit, Exit::Halt(_))
+                && matches!(self[block.function].origin, Origin::Called(_))
+        };
+        (bodies.all(|other| other == Some(first)) && !self.blocks.iter().any(halts)).then_some(link)
     }
 
     /// The function that does the work, if this one only gives it an address that halts.

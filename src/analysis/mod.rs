@@ -6,10 +6,13 @@
 //! Compiled programs usually take one round.
 
 mod addresses;
+#[allow(dead_code)]
+mod chart;
 mod code;
-mod effects;
 mod graph;
+mod operands;
 mod prologue;
+mod reaching;
 mod roles;
 mod stack;
 mod trace;
@@ -18,16 +21,20 @@ mod writes;
 
 pub use addresses::Addresses;
 pub use code::{Code, Signatures};
-pub use effects::Arguments;
 pub use graph::{Block, BlockId, Call, Exit, FunctionId, Graph, Link, Origin, Step};
+pub use operands::Arguments;
+pub use reaching::{Reached, Reaching};
 pub use roles::{Role, is_leftover};
 pub use stack::{Bottom, Operand, Stack};
 pub use writes::{Reach, Source, Write, Writes, passed_slots};
 
+use std::cell::LazyCell;
+
+use self::chart::Change;
 use self::trace::Trace;
-use self::walk::{Hints, Walk};
+use self::walk::{Hints, Kept, Walk};
 use crate::catalog::Api;
-use crate::program::Program;
+use crate::program::{HeapIndex, Program};
 
 /// Past this many rounds, no indirect jump counts as told.
 const MOST_ROUNDS: usize = 8;
@@ -60,6 +67,10 @@ impl<'p> Analysis<'p> {
         }
     }
 
+    pub fn reaching(&self) -> Reaching<'_> {
+        Reaching::new(&self.code, &self.graph, &self.writes)
+    }
+
     /// The role of each position, the end of the code included.
     pub fn roles(&self) -> Vec<Role> {
         roles::roles(&self.code, &self.graph, &self.addresses)
@@ -72,6 +83,11 @@ fn learn(hints: &mut Hints, walk: &Walk, writes: &Writes, trace: &mut Trace) -> 
     let known = hints.variables.len();
     hints.variables.extend(walk.constants.iter().filter(|&&slot| writes.is_variable(slot)));
     if hints.variables.len() > known {
+        return Some(true);
+    }
+    let known = hints.overwritten.len();
+    hints.overwritten.extend(overwritten(walk, trace));
+    if hints.overwritten.len() > known {
         return Some(true);
     }
     let mut has_learnt = false;
@@ -93,4 +109,28 @@ fn learn(hints: &mut Hints, walk: &Walk, writes: &Writes, trace: &mut Trace) -> 
         hints.false_calls.extend(callers.map(|&caller| (graph[caller].code.start, link)));
     }
     Some(hints.false_calls.len() > known)
+}
+
+/// Where the walk took a variable to keep its address, although other code can give it another.
+fn overwritten(walk: &Walk, trace: &Trace) -> Vec<(usize, HeapIndex)> {
+    let graph = &walk.graph;
+    let halting_link = LazyCell::new(|| graph.link_of_all_events());
+    let is_overwritten = |kept: &&Kept| {
+        let change = trace.reaching.change_at(kept.slot, kept.point);
+        // Early UdonSharp ends each event by one slot, and so leaves an address in it that halts.
+        let halts_anyway = || {
+            let function = &graph[graph.blocks[kept.point.block].function];
+            let mut calls = function.callers.iter().filter_map(|&caller| graph.call(caller));
+            change == Some(Change::ByEvent)
+                && *halting_link == Some(Link::Variable(kept.slot))
+                && calls.all(|call| call.returns_to.is_none())
+        };
+        match kept.is_link {
+            // Outsiders are taken not to enter a method while it runs, which no compiler allows for.
+            true => change > Some(Change::ByOutsiders) && !halts_anyway(),
+            false => change.is_some(),
+        }
+    };
+    let doubtful = walk.kept.iter().filter(|kept| trace.leads_to_jump(kept.slot));
+    doubtful.filter(is_overwritten).map(|kept| (kept.position, kept.slot)).collect()
 }

@@ -6,13 +6,12 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::code::Code;
-use super::graph::{BlockId, Exit, FunctionId, Graph, Origin};
+use super::graph::{BlockId, Exit, FunctionId, Graph};
+use super::reaching::{Reached, Reaching};
 use super::stack::{DEEPEST_LINK, Operand};
-use super::writes::{Reach, Source, Write, Writes, sharers};
+use super::writes::{Source, Write, Writes, sharers};
 use crate::program::{Address, HeapIndex, Opcode, Value};
 
-/// How many blocks are searched for the writes that reach one read, before all writes count.
-const SEARCH_LENGTH: usize = 64;
 /// Collecting the targets of all jumps may take this much work for each instruction.
 const WORK_PER_INSTRUCTION: usize = 16;
 
@@ -37,26 +36,29 @@ pub struct Trace<'a> {
     code: &'a Code<'a>,
     graph: &'a Graph,
     writes: &'a Writes,
-    predecessors: Vec<Vec<BlockId>>,
+    pub reaching: Reaching<'a>,
     sharers: HashMap<&'a Value, Vec<HeapIndex>>,
     /// For each place that was met, the places that its value comes from.
     sources: HashMap<Place, Vec<Place>>,
+    /// The slots whose writes were met.
+    followed: HashSet<HeapIndex>,
     work_left: usize,
 }
 
 impl<'a> Trace<'a> {
     pub fn of(code: &'a Code, graph: &'a Graph, writes: &'a Writes) -> Self {
-        let mut predecessors = vec![Vec::new(); graph.blocks.len()];
-        for (id, block) in graph.blocks() {
-            block.exit.successors().into_iter().for_each(|next| predecessors[next.0].push(id));
-        }
-        let (sharers, sources) = (sharers(code), HashMap::default());
+        let reaching = Reaching::new(code, graph, writes);
+        let (sharers, (sources, followed)) = (sharers(code), Default::default());
         let work_left = WORK_PER_INSTRUCTION * code.end() + (1 << 16);
-        let mut trace = Self { code, graph, writes, predecessors, sharers, sources, work_left };
+        let mut trace =
+            Self { code, graph, writes, reaching, sharers, sources, followed, work_left };
         let jumps = graph.blocks().filter(|(id, _)| trace.jump_slot(*id).is_some());
         let mut pending: Vec<_> = jumps.map(|(id, _)| Place::Jump(id)).collect();
         while let Some(place) = pending.pop() {
             if !trace.sources.contains_key(&place) {
+                if let Place::Write(slot, _) = place {
+                    trace.followed.insert(slot);
+                }
                 let sources = trace.sources_of(place);
                 pending.extend(&sources);
                 trace.sources.insert(place, sources);
@@ -73,15 +75,11 @@ impl<'a> Trace<'a> {
 
     fn sources_of(&self, place: Place) -> Vec<Place> {
         match place {
-            Place::Jump(block) => {
-                let slot = self.jump_slot(block).map_or(Operand::Unknown, Operand::Slot);
-                self.read(slot, block, self.graph[block].steps.end)
-            }
+            Place::Jump(block) => self.jump_slot(block).map_or(vec![Place::Untold], |slot| {
+                places(slot, &self.reaching.at_exit(slot, block))
+            }),
             Place::Write(slot, step) => {
-                let writes = self.writes.to(slot);
-                let from = &writes[writes.partition_point(|write| write.step < step)..];
-                let here = from.iter().take_while(|write| write.step == step);
-                here.flat_map(|write| self.written_by(write)).collect()
+                self.writes.by_step(slot, step).iter().flat_map(|it| self.written_by(it)).collect()
             }
             Place::Slot(slot) => self.held_by(slot),
             // A recursion that eats its callers' stack would lead ever deeper.
@@ -106,8 +104,12 @@ impl<'a> Trace<'a> {
     fn written_by(&self, write: &Write) -> Vec<Place> {
         let block = self.graph.steps[write.step].block;
         match write.source {
-            Source::Copy(operand) => self.read(operand, block, write.step),
-            Source::Within(operand) => vec![self.any_time(self.graph[block].function, operand)],
+            Source::Copy(Operand::Slot(slot)) => {
+                places(slot, &self.reaching.at_step(slot, write.step))
+            }
+            Source::Copy(operand) | Source::Within(operand) => {
+                vec![self.any_time(self.graph[block].function, operand)]
+            }
             Source::Sum(left, right) => {
                 let slots = [left, right].into_iter().filter_map(Operand::slot);
                 let base = slots.filter_map(|slot| Some((self.base_position(slot)?, slot))).max();
@@ -153,53 +155,9 @@ impl<'a> Trace<'a> {
         address > self.code.program.code_end() || self.code.position(address).is_some()
     }
 
-    /// Where the value that an operand holds before a step of `block` comes from.
-    fn read(&self, operand: Operand, block: BlockId, step: usize) -> Vec<Place> {
-        let any_time = self.any_time(self.graph[block].function, operand);
-        let Some(slot) = operand.slot().filter(|&slot| self.writes.is_variable(slot)) else {
-            return vec![any_time];
-        };
-        let writes = self.writes.to(slot);
-        let (mut places, mut seen) = (Vec::new(), HashSet::default());
-        let mut open = vec![(block, step)];
-        'blocks: while let Some((block, before)) = open.pop() {
-            let earlier = &writes[..writes.partition_point(|write| write.step < before)];
-            let first = self.graph[block].steps.start;
-            for write in earlier.iter().rev().take_while(|write| write.step >= first) {
-                if places.len() > SEARCH_LENGTH || self.may_reenter(write.step + 1..before) {
-                    return vec![any_time];
-                }
-                places.push(Place::Write(slot, write.step));
-                if write.reach == Reach::Surely {
-                    continue 'blocks;
-                }
-            }
-            let function = &self.graph[self.graph[block].function];
-            let is_entry = function.blocks[0] == block;
-            if is_entry && function.origin == Origin::Event {
-                places.extend([Place::First(slot), any_time]);
-            }
-            let callers = if is_entry { &function.callers[..] } else { &[] };
-            let before_it = &self.predecessors[block.0];
-            if seen.len() + before_it.len() + callers.len() > SEARCH_LENGTH
-                || (is_entry && function.origin == Origin::Unreached)
-                || before_it.iter().any(|&it| self.graph.call(it).is_some())
-                || self.may_reenter(first..before)
-            {
-                places.push(any_time);
-                break;
-            }
-            let unseen = before_it.iter().chain(callers).filter(|it| seen.insert(**it));
-            open.extend(unseen.map(|&it| (it, self.graph[it].steps.end)));
-        }
-        places
-    }
-
-    /// Whether other code of this program may run during these steps.
-    fn may_reenter(&self, steps: std::ops::Range<usize>) -> bool {
-        let steps = self.graph.steps.get(steps).unwrap_or_default();
-        let mut names = steps.iter().filter_map(|step| self.code.extern_name(step.position));
-        steps.len() > SEARCH_LENGTH || names.any(|name| name.contains(".__SendCustom"))
+    /// Whether a value in `slot` can get to an indirect jump.
+    pub fn leads_to_jump(&self, slot: HeapIndex) -> bool {
+        self.followed.contains(&slot)
     }
 
     /// A 0 that is there to be overwritten is no address, unless a read can see it.
@@ -271,4 +229,11 @@ impl<'a> Trace<'a> {
         jumps.extend(lost.map(|block| block.last));
         jumps
     }
+}
+
+fn places(slot: HeapIndex, reached: &Reached) -> Vec<Place> {
+    let mut places: Vec<_> = reached.writes.iter().map(|it| Place::Write(slot, it.step)).collect();
+    places.extend(reached.is_open.then_some(Place::Slot(slot)));
+    places.extend(reached.is_first.then_some(Place::First(slot)));
+    places
 }

@@ -9,11 +9,12 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use foldhash::{HashMap, HashSet};
 
+use super::chart::Point;
 use super::code::{Code, Signatures};
-use super::effects::{Arguments, Instances, taken_by};
 use super::graph::{
     Block, BlockId, Call, Exit, Function, FunctionId, Graph, Link, Origin, Step, Underflow,
 };
+use super::operands::{Arguments, Instances, taken_by};
 use super::prologue::prologue;
 use super::stack::{Bottom, DEEPEST_LINK, Operand, Stack};
 use crate::catalog::Api;
@@ -35,6 +36,8 @@ pub struct Hints {
     pub variables: HashSet<HeapIndex>,
     /// What looked like a call at this position with this link, but never returns.
     pub false_calls: HashSet<(usize, Link)>,
+    /// The extern or the call at this position runs code that may write this slot.
+    pub overwritten: HashSet<(usize, HeapIndex)>,
 }
 
 /// What a walk found, and what it rests on.
@@ -45,6 +48,16 @@ pub struct Walk {
     pub constants: Vec<HeapIndex>,
     /// The constants that are pushed as return addresses, whether or not the call returns.
     pub links: Vec<HeapIndex>,
+    pub kept: Vec<Kept>,
+}
+
+/// A variable that was taken to keep an address while an extern or a callee runs.
+pub struct Kept {
+    pub slot: HeapIndex,
+    /// The address is the one that the function returns to.
+    pub is_link: bool,
+    pub position: usize,
+    pub point: Point,
 }
 
 #[derive(Clone, Default)]
@@ -282,6 +295,21 @@ impl Walker<'_> {
             (None, _) if name.is_some() => state.stack = Stack::default(),
             (None, _) => {}
         }
+        if name.is_some() {
+            let point = self.walk.graph.point(self.walk.graph.steps.len() - 1);
+            self.keep_across(position, point, state);
+        }
+    }
+
+    /// Other code may run here. What it is known to overwrite is forgotten, and the rest is noted.
+    fn keep_across(&mut self, position: usize, point: Point, state: &mut State) {
+        let is_kept = |slot: HeapIndex| !self.hints.overwritten.contains(&(position, slot));
+        state.holders.retain(|&slot| is_kept(slot));
+        state.copies.retain(|&(slot, _)| is_kept(slot));
+        let links = state.holders.iter().map(|&slot| (slot, true));
+        for (slot, is_link) in links.chain(state.copies.iter().map(|&(slot, _)| (slot, false))) {
+            self.walk.kept.push(Kept { slot, is_link, position, point });
+        }
     }
 
     /// A slot that the operand stands for in some call.
@@ -459,6 +487,8 @@ impl Walker<'_> {
         let mut state = self.states[caller.0].clone();
         state.stack = call.stack.after_call(outcome);
         let (function, last, returns_to) = (*function, *last, call.returns_to);
+        state.copies.clear();
+        self.keep_across(last, graph.exit_point(caller), &mut state);
         let takes = &mut self.walk.graph.functions[function.0].takes;
         *takes = state.stack.taken().max(*takes);
         let target = returns_to.map_or(Address(u32::MAX), |back| self.code.address(back));

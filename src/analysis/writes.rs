@@ -3,10 +3,10 @@
 use foldhash::{HashMap, HashSet};
 
 use super::code::{Code, Signatures};
-use super::effects::Arguments;
 use super::graph::{FunctionId, Graph};
+use super::operands::Arguments;
 use super::stack::Operand;
-use crate::catalog::Signature;
+use crate::catalog::{ByName, CHANGE_PREFIX, Effects, OLD_VALUE_PREFIX, Part, Signature};
 use crate::compilers::is_compiler_made;
 use crate::program::{HeapIndex, Opcode, Value};
 
@@ -42,6 +42,16 @@ pub struct Write {
     pub step: usize,
     pub source: Source,
     pub reach: Reach,
+}
+
+impl Write {
+    /// The slot whose value this surely gives its target.
+    pub fn copied(&self) -> Option<HeapIndex> {
+        match (self.source, self.reach) {
+            (Source::Copy(source), Reach::Surely) => source.slot(),
+            _ => None,
+        }
+    }
 }
 
 pub struct Writes {
@@ -105,6 +115,13 @@ impl Writes {
     pub fn to(&self, slot: HeapIndex) -> &[Write] {
         let from = &self.all[self.all.partition_point(|write| write.target < slot)..];
         &from[..from.partition_point(|write| write.target == slot)]
+    }
+
+    /// Those of the graph's step at `step`.
+    pub fn by_step(&self, slot: HeapIndex, step: usize) -> &[Write] {
+        let key = |write: &Write| (write.target, write.step);
+        let from = &self.all[self.all.partition_point(|write| key(write) < (slot, step))..];
+        &from[..from.iter().take_while(|write| key(write) == (slot, step)).count()]
     }
 
     pub fn is_exported(&self, slot: HeapIndex) -> bool {
@@ -181,15 +198,16 @@ impl Collector<'_> {
             {
                 self.write(step, result, Source::Copy(value), Reach::Surely);
             }
-            (method, _) => {
+            _ => {
                 let arguments = Arguments::of(signature, operands);
                 for (&target, _) in arguments.written(signature) {
                     self.write(step, target, Source::Computed, Reach::Surely);
                 }
-                if let ("SetProgramVariable" | "GetProgramVariable", &[a, b, c]) =
-                    (method, operands)
+                if let Some(ByName { behaviour, name, part }) = signature.by_name(operands)
+                    && let Part::Set(value) | Part::Get(value) = part
                 {
-                    self.by_name.push((step, method.starts_with("Set"), [a, b, c]));
+                    let sets = matches!(part, Part::Set(_));
+                    self.by_name.push((step, sets, [*behaviour, *name, *value]));
                 }
                 let is_struct = |it: &&Operand| {
                     let slot = it.slot().and_then(|slot| self.code.program.slot(slot));
@@ -200,9 +218,11 @@ impl Collector<'_> {
                 {
                     self.write(step, changed, Source::Computed, Reach::Elements);
                 }
-                let only_reads = method.starts_with("get_") || method.starts_with("op_");
                 for &table in arguments.instance.into_iter().chain(arguments.parameters) {
-                    if is_array && !only_reads && self.may_be_table(table) {
+                    if is_array
+                        && self.may_be_table(table)
+                        && signature.effects().has_any(Effects::WRITES)
+                    {
                         self.write(step, table, Source::Computed, Reach::Elements);
                     }
                 }
@@ -214,26 +234,39 @@ impl Collector<'_> {
     fn resolve_names(&mut self) {
         let program = self.code.program;
         let mut variables = HashMap::default();
-        let mut named = Vec::new();
+        let (mut named, mut saved) = (Vec::new(), Vec::new());
+        let mut watched = HashSet::default();
         for &(step, sets, [instance, name, value]) in &self.by_name {
             if variables.is_empty() {
                 variables.extend(program.variables.symbols.iter().map(|it| (&it.name, it.address)));
+                let events = program.entry_points.exports.iter();
+                watched.extend(events.filter_map(|event| event.strip_prefix(CHANGE_PREFIX)));
             }
             let instance = instance.slot().and_then(|slot| program.slot(slot));
             let is_this = instance.is_some_and(|slot| program.this_type(slot).is_some());
             let name = name.slot().filter(|&slot| !self.writes.is_variable(slot));
-            match name.and_then(|slot| program.string_at(slot)).map(String::from_utf16_lossy) {
-                Some(name) => named.extend(variables.get(&name).map(|&it| (step, sets, it, value))),
-                None => self.has_unknown_target |= sets && is_this,
+            let Some(name) = name.and_then(|slot| program.string_at(slot)) else {
+                self.has_unknown_target |= sets && is_this;
+                continue;
+            };
+            let name = String::from_utf16_lossy(name);
+            let Some(&variable) = variables.get(&name) else { continue };
+            named.push((step, sets, Operand::Slot(variable), value));
+            if sets && watched.contains(&*name) {
+                let old = variables.get(&[OLD_VALUE_PREFIX, &name].concat());
+                saved.extend(old.map(|&old| (step, Operand::Slot(old), Operand::Slot(variable))));
             }
         }
         for (step, sets, variable, value) in named {
             if sets {
-                self.write(step, Operand::Slot(variable), Source::Copy(value), Reach::Maybe);
+                self.write(step, variable, Source::Copy(value), Reach::Maybe);
             } else {
-                self.write(step, value, Source::Within(Operand::Slot(variable)), Reach::Maybe);
+                self.write(step, value, Source::Within(variable), Reach::Maybe);
             }
-            self.share(step, Operand::Slot(variable), value);
+            self.share(step, variable, value);
+        }
+        for (step, old, variable) in saved {
+            self.write(step, old, Source::Within(variable), Reach::Maybe);
         }
         self.writes.sort();
     }

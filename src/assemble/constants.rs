@@ -140,7 +140,7 @@ impl<'a> Values<'a, '_> {
             LiteralKind::Typed(typed) => (&*typed.0.spelling, typed.0.span, &typed.1),
             kind => {
                 let ty = match kind {
-                    LiteralKind::This => Some("VRCUdonUdonBehaviour"),
+                    LiteralKind::This => Some(crate::catalog::BEHAVIOUR),
                     LiteralKind::Null => Some("SystemObject"),
                     LiteralKind::Name(name) if is_label(name) => Some("SystemUInt32"),
                     LiteralKind::Name(name) if name == "NaN" || name == "Infinity" => {

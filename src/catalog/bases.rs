@@ -4,13 +4,22 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use super::effects::fits_any;
+use super::names::{BEHAVIOUR, EVENT_RECEIVER};
+use super::table::sdk_accepts;
+use super::types::{Shape, Type};
+
 /// The interfaces that externs name, each with the class that a program meets behind it.
 const INTERFACES: [(&str, &str); 4] = [
-    ("VRCUdonCommonInterfacesIUdonBehaviour", "VRCUdonUdonBehaviour"),
-    ("VRCUdonCommonInterfacesIUdonEventReceiver", "VRCUdonUdonBehaviour"),
+    ("VRCUdonCommonInterfacesIUdonBehaviour", BEHAVIOUR),
+    (EVENT_RECEIVER, BEHAVIOUR),
     ("VRCEconomyIProduct", "VRCEconomyUdonProduct"),
     ("SystemIFormatProvider", "SystemGlobalizationCultureInfo"),
 ];
+
+/// The other interfaces. Any class may be behind one.
+const OPEN_INTERFACES: &str = "SystemCollectionsI* SystemCollectionsGenericI* SystemIFormatProvider \
+    CinemachineICinemachineTargetGroup UnityEngineILogger UnityEngineUIIClippable";
 
 static BASES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     let (mut bases, mut base) = (HashMap::default(), String::new());
@@ -31,7 +40,7 @@ pub fn derives_from(ty: &str, base: &str) -> bool {
     }
     if let Some(element) = ty.strip_suffix("Array").filter(|_| ty != "SystemArray") {
         let is_class =
-            || super::Type::builtin(element).is_none_or(|element| !element.shape.is_value_type());
+            || Type::builtin(element).is_none_or(|element| !element.shape.is_value_type());
         return base == "SystemArray"
             || base.strip_suffix("Array").is_some_and(|base| derives_from(element, base))
                 && is_class();
@@ -39,9 +48,40 @@ pub fn derives_from(ty: &str, base: &str) -> bool {
     std::iter::successors(BASES.get(ty), |ty| BASES.get(*ty)).any(|known| known == base)
 }
 
+/// Whether one value can be of both Udon types. Of a type that the SDK lacks, that isn't known.
+pub fn may_be_both(first: &str, second: &str) -> bool {
+    if let (Some(first), Some(second)) = (first.strip_suffix("Array"), second.strip_suffix("Array"))
+        && may_be_both(first, second)
+    {
+        return true;
+    }
+    let shape = |udon| Type::builtin(udon).map(|ty| ty.shape);
+    let is_within = |ty, base| {
+        derives_from(ty, base)
+            || INTERFACES.iter().any(|it| it.0 == ty && derives_from(it.1, base))
+            || base == "SystemEnum" && matches!(shape(ty), Some(Shape::Enum))
+            || fits_any(OPEN_INTERFACES, base) && !matches!(shape(ty), Some(Shape::Scalar(_)))
+            || !sdk_accepts(base)
+    };
+    is_within(first, second) || is_within(second, first)
+}
+
 #[cfg(test)]
 mod tests {
-    use super::derives_from;
+    use super::{EVENT_RECEIVER, derives_from, may_be_both};
+
+    #[test]
+    fn a_value_has_two_types_only_along_one_line_of_descent() {
+        assert!(may_be_both("UnityEngineComponent", "UnityEngineUIText"));
+        assert!(may_be_both("UnityEngineComponent", EVENT_RECEIVER));
+        assert!(may_be_both(
+            "SystemStringArray",
+            "SystemCollectionsGenericIEnumerableSystemString"
+        ));
+        assert!(may_be_both("UnityEngineKeyCode", "SystemEnum"));
+        assert!(!may_be_both("UnityEngineTransform", "UnityEngineGameObject"));
+        assert!(!may_be_both("SystemInt32Array", "SystemSingleArray"));
+    }
 
     #[test]
     fn classes_and_their_arrays_derive_but_arrays_of_values_do_not() {

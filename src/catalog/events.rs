@@ -4,6 +4,11 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+/// With a variable's name after it, this is the event that a change of the variable runs.
+pub const CHANGE_PREFIX: &str = "_onVarChange_";
+/// The same for the variable in which that event finds the value from before.
+pub const OLD_VALUE_PREFIX: &str = "_old_";
+
 pub struct Event {
     /// As C# spells it: `OnPlayerJoined`.
     pub method: &'static str,

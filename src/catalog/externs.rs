@@ -2,6 +2,7 @@
 
 use super::api::Api;
 use super::bases::derives_from;
+use super::names::{BEHAVIOUR, EVENT_RECEIVER};
 use super::signature::Signature;
 use super::types::Type;
 
@@ -24,9 +25,6 @@ const STATIC_CLASSES: [&str; 15] = [
     "VRCSDKBaseVRCShader",
 ];
 
-const BEHAVIOUR: &str = "VRCUdonUdonBehaviour";
-const RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver";
-
 impl Signature<'_> {
     /// Whether an instance is pushed first, if the API list or the name itself settles that.
     pub fn takes_instance(&self, name: &str, api: Option<&Api>) -> Option<bool> {
@@ -46,7 +44,7 @@ impl Signature<'_> {
     /// Where nothing settles it: whether a value of this Udon type, just below the arguments on
     /// the stack, is the instance.
     pub fn suits_instance(&self, ty: &str) -> bool {
-        let as_class = |name| if name == RECEIVER { BEHAVIOUR } else { name };
+        let as_class = |name| if name == EVENT_RECEIVER { BEHAVIOUR } else { name };
         let (ty, owner) = (as_class(ty), as_class(self.owner));
         // What a compiler leaves below the arguments is a return address.
         if ty == "SystemUInt32" {

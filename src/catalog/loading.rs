@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::names::BEHAVIOUR;
 use super::names::udon_name;
 use super::types::Type;
 use crate::program::{Address, HeapIndex, Opcode, Operation, Program, SymbolTable, THIS_REFERENCE};
@@ -27,8 +28,8 @@ pub fn type_of_this(declared: &str) -> Option<&'static str> {
     match udon_name(declared).as_str() {
         "UnityEngineGameObject" => Some("UnityEngineGameObject"),
         "UnityEngineTransform" => Some("UnityEngineTransform"),
-        "VRCUdonUdonBehaviour" | "VRCUdonCommonInterfacesIUdonBehaviour" | "UnityEngineObject" => {
-            Some("VRCUdonUdonBehaviour")
+        BEHAVIOUR | "VRCUdonCommonInterfacesIUdonBehaviour" | "UnityEngineObject" => {
+            Some(BEHAVIOUR)
         }
         _ => None,
     }

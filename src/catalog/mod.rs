@@ -2,6 +2,8 @@
 
 mod api;
 mod bases;
+#[allow(dead_code)]
+mod effects;
 mod events;
 mod externs;
 mod layouts;
@@ -13,10 +15,11 @@ mod table;
 mod types;
 
 pub use api::{Api, ApiError, Direction, Extern, Match, Parameter, best_externs, events, search};
-pub use bases::derives_from;
-pub use events::Event;
+pub use bases::{derives_from, may_be_both};
+pub use effects::{ByName, Effects, Part, fits_any};
+pub use events::{CHANGE_PREFIX, Event, OLD_VALUE_PREFIX};
 pub use loading::{Refusal, refusals, type_of_this};
-pub use names::{TYPE_KEYWORDS, udon_name};
+pub use names::{BEHAVIOUR, EVENT_RECEIVER, TYPE_KEYWORDS, udon_name};
 pub use network::{network_type, network_type_name, network_type_number, sync_modes_of};
 pub use signature::Signature;
 pub use table::{Kind, sdk_accepts, sdk_type_names};

@@ -1,5 +1,10 @@
 //! The rules that relate .NET type names to each other and to Udon's.
 
+pub const BEHAVIOUR: &str = "VRCUdonUdonBehaviour";
+/// What externs call a behaviour.
+pub const EVENT_RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver";
+pub const NETWORK_CALLING: &str = "VRCSDK3UdonNetworkCallingNetworkCalling";
+
 /// C#'s keywords for the types that have one.
 pub const TYPE_KEYWORDS: [(&str, &str); 15] = [
     ("bool", "SystemBoolean"),

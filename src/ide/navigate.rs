@@ -3,11 +3,12 @@
 use super::document::{Document, Edit, Kind, Place, Position};
 use super::index::{Key, Occurrence};
 use crate::base::diagnostic::Span;
-use crate::lint::CHANGE_PREFIX;
+use crate::catalog::{CHANGE_PREFIX, OLD_VALUE_PREFIX};
 use crate::syntax::spelling::{is_plain_name, read_name, spell_name, spell_string};
 
 /// What VRChat ties to a variable by its name.
-const TIED_NAMES: [(Kind, &str); 2] = [(Kind::Label, CHANGE_PREFIX), (Kind::Variable, "_old_")];
+const TIED_NAMES: [(Kind, &str); 2] =
+    [(Kind::Label, CHANGE_PREFIX), (Kind::Variable, OLD_VALUE_PREFIX)];
 
 /// A definition, for an outline.
 #[derive(Clone, Debug)]

@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::ptr;
 
 use foldhash::HashSet;
 
 use crate::analysis::{
-    Analysis, Arguments, Operand, Reach, Signatures, Source, Write, passed_slots,
+    Analysis, Arguments, Operand, Reach, Reaching, Signatures, Source, Write, passed_slots,
 };
-use crate::catalog::Signature;
+use crate::catalog::{Signature, fits_any};
 use crate::compilers::{
     Naming, Purpose, is_compiler_made, is_interface, property_of_backing_field,
 };
@@ -17,8 +18,8 @@ use crate::program::{HeapIndex, Program, Symbol, Value};
 /// How many writes are followed in one program.
 const MOST_WORK: usize = 20_000_000;
 
-/// How many writes that don't count are looked past for the last one that does.
-const MOST_SKIPPED: usize = 16;
+/// What the search from one read counts as.
+const SEARCH_WORK: usize = 16;
 
 /// One place in the code where an extern is called.
 pub struct ExternCall<'a> {
@@ -48,6 +49,7 @@ pub struct Origins {
 pub struct Flow<'a> {
     pub analysis: &'a Analysis<'a>,
     pub program: &'a Program,
+    pub reaching: Reaching<'a>,
     signatures: Signatures<'a>,
     symbols: Vec<Option<&'a Symbol<HeapIndex>>>,
     pub naming: Naming,
@@ -60,6 +62,7 @@ impl<'a> Flow<'a> {
         Self {
             analysis,
             program,
+            reaching: analysis.reaching(),
             signatures,
             symbols: program.symbols_by_slot(),
             naming: Naming::of(program),
@@ -105,16 +108,14 @@ impl<'a> Flow<'a> {
         (0..self.analysis.graph.steps.len()).filter_map(|step| self.call(step))
     }
 
-    /// The write that `slot` surely holds at `step`, if it is in the same block.
+    /// The one write whose value `slot` holds at `step`.
     pub fn last_write(&self, step: usize, slot: HeapIndex) -> Option<&'a Write> {
-        let (writes, steps) = (self.analysis.writes.to(slot), &self.analysis.graph.steps);
-        let before = writes[..writes.partition_point(|write| write.step < step)].iter().rev();
-        let in_block = before.take_while(|write| steps[write.step].block == steps[step].block);
-        let last = in_block.take(MOST_SKIPPED).find(|write| !self.is_far_fetched(write))?;
-        (last.reach == Reach::Surely).then_some(last)
+        let reached = self.reaching.at_step(slot, step);
+        let mut writes = reached.writes.into_iter().filter(|write| !self.is_far_fetched(write));
+        writes.next().filter(|_| !reached.is_open && writes.next().is_none())
     }
 
-    /// The result of an extern that `passes_on` takes counts as its first input.
+    /// The result of an extern that `passes_on` takes counts as its first input, or as all that it joins.
     pub fn origins(
         &self,
         step: usize,
@@ -123,27 +124,31 @@ impl<'a> Flow<'a> {
     ) -> Origins {
         let Analysis { graph, writes, .. } = self.analysis;
         let (mut origins, mut seen) = (Origins::default(), HashSet::default());
+        let mut opened = HashSet::default();
         let mut open = vec![(step, operand)];
         while let Some((step, operand)) = open.pop() {
             let slots = passed_slots(graph, graph[graph.steps[step].block].function, operand);
             origins.is_open |= slots.is_none();
             for slot in slots.into_iter().flatten() {
-                let last = self.last_write(step, slot);
-                if !seen.insert((slot, last.map(|write| write.step))) {
-                    continue;
+                let reached = self.reaching.at_step(slot, step);
+                let mut reaching = reached.writes;
+                if reached.is_open && opened.insert(slot) {
+                    reaching.extend(writes.to(slot));
+                    origins.slots.extend((!self.is_temporary(slot)).then_some(slot));
                 }
-                let reaching = last.map_or(writes.to(slot), std::slice::from_ref);
-                if !self.spend(1 + reaching.len()) {
+                if !self.spend(SEARCH_WORK + reaching.len()) {
                     return Origins { is_open: true, ..origins };
                 }
-                origins.slots.extend((last.is_none() && !self.is_temporary(slot)).then_some(slot));
-                for write in reaching.iter().filter(|write| !self.is_far_fetched(write)) {
+                reaching.retain(|it| !self.is_far_fetched(it) && seen.insert(ptr::from_ref(*it)));
+                for write in reaching {
                     match (write.source, self.call(write.step)) {
                         (Source::Copy(from) | Source::Within(from), _) => {
                             open.push((write.step, from))
                         }
                         (_, Some(call)) if passes_on(call.signature) => {
-                            open.extend(call.inputs().next().map(|first| (write.step, first)));
+                            let joins = fits_any("Concat Format Join", call.signature.method);
+                            let inputs = call.inputs().take(if joins { usize::MAX } else { 1 });
+                            open.extend(inputs.map(|input| (write.step, input)));
                         }
                         _ => drop(origins.results.insert(write.step)),
                     }

@@ -2,11 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::slot_types::are_related;
 use super::subject::Subject;
 use crate::analysis::{Operand, Signatures};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Suggester};
-use crate::catalog::{Api, Direction, Extern};
+use crate::catalog::{Api, Direction, Extern, may_be_both};
 use crate::program::Opcode;
 
 pub fn check(subject: &Subject, signatures: &Signatures, findings: &mut Findings) {
@@ -81,7 +80,7 @@ pub fn push_order(listed: &Extern) -> String {
 
 /// The first argument that can't be of its parameter's type.
 fn wrong_argument(subject: &Subject, position: usize, operands: &[Operand]) -> Option<Diagnostic> {
-    let (api, listed) = (subject.api, subject.listed_extern(position)?);
+    let listed = subject.listed_extern(position)?;
     let name = subject.analysis.code.extern_name(position)?;
     // With a push missing, the rest are in the wrong places, which is reported as that.
     let operands = Some(operands).filter(|all| !all.contains(&Operand::Unknown))?;
@@ -91,8 +90,8 @@ fn wrong_argument(subject: &Subject, position: usize, operands: &[Operand]) -> O
             // Every component has these under its own name, and UdonSharp calls them on any other.
             let is_component = parameter.name == "instance" && name.contains(".__GetComponent");
             let suits = |ty: &str| {
-                are_related(api, ty, &parameter.type_name)
-                    || (is_component && are_related(api, ty, "UnityEngineComponent"))
+                may_be_both(ty, &parameter.type_name)
+                    || (is_component && may_be_both(ty, "UnityEngineComponent"))
             };
             match parameter.direction {
                 Direction::Out => !suits(subject.types.declared(*slot)),

@@ -3,11 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Span, Suggester};
-use crate::catalog::{network_type_number, sync_modes_of, udon_name};
+use crate::catalog::{BEHAVIOUR, EVENT_RECEIVER, network_type_number, sync_modes_of, udon_name};
 use crate::program::SourceMap;
 use crate::program::{HeapIndex, NetworkEntry, Program, SYNC_MODES, Symbol, WHOLE_VARIABLE};
-
-const RECEIVER: &str = "VRC.Udon.Common.Interfaces.IUdonEventReceiver, VRC.Udon.Common";
 
 const MOST_PARAMETERS: usize = 8;
 const RATES: std::ops::RangeInclusive<i32> = 1..=100;
@@ -22,10 +20,13 @@ pub fn check(program: &Program, map: &SourceMap, findings: &mut Findings) {
                 Diagnostic::warning(Code::UnresolvableThis, map.slot(index), message)
                     .help("leave out the `@`")
             }
-            (Some(symbol), None) if &*slot.ty == RECEIVER && exported.contains(&symbol.name) => {
-                let message =
-                    "the Inspector can't fill a `VRCUdonCommonInterfacesIUdonEventReceiver`";
-                let help = "declare the variable as `%VRCUdonUdonBehaviour`; only extern signatures use the other name";
+            (Some(symbol), None)
+                if exported.contains(&symbol.name) && udon_name(&slot.ty) == EVENT_RECEIVER =>
+            {
+                let message = format!("the Inspector can't fill a `{EVENT_RECEIVER}`");
+                let help = format!(
+                    "declare the variable as `%{BEHAVIOUR}`; only extern signatures use the other name"
+                );
                 Diagnostic::warning(Code::ReceiverType, map.slot(index), message).help(help)
             }
             _ => continue,

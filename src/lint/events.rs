@@ -3,14 +3,10 @@
 use foldhash::{HashMap, HashSet};
 
 use super::names::add_export;
-use super::slot_types::are_related;
 use super::subject::Subject;
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Span, Suggester};
-use crate::catalog::{Api, Event, events, udon_name};
+use crate::catalog::{Api, CHANGE_PREFIX, Event, events, may_be_both, udon_name};
 use crate::program::{HeapIndex, Program, SourceMap, Symbol};
-
-/// With a variable's name after it, this is the event that a change of the variable runs.
-pub const CHANGE_PREFIX: &str = "_onVarChange_";
 
 struct Check<'a> {
     program: &'a Program,
@@ -41,7 +37,7 @@ pub fn check(program: &Program, map: &SourceMap, api: Option<&Api>, findings: &m
         let found = match (events.get(name.as_str()), check.exports.contains(name.as_str())) {
             _ if name.starts_with(CHANGE_PREFIX) => Vec::from_iter(check.change_event(name, span)),
             (Some(parameters), true) => {
-                let check = |it| check.parameter((name, span), it, &all_parameters, api);
+                let check = |it| check.parameter((name, span), it, &all_parameters);
                 parameters.iter().copied().filter_map(check).collect()
             }
             // An event that the program sends by name is a custom one.
@@ -111,7 +107,6 @@ impl Check<'_> {
         (event, span): (&str, Span),
         (parameter, ty): (&str, &str),
         all_parameters: &HashSet<&str>,
-        api: Option<&Api>,
     ) -> Option<Diagnostic> {
         let warning = |at, message: String| {
             Diagnostic::warning(Code::EventParameter, self.map.slot(at), message)
@@ -119,7 +114,7 @@ impl Check<'_> {
         };
         if let Some(symbol) = self.variables.get(parameter) {
             let declared = udon_name(symbol.ty.as_deref()?);
-            return (!are_related(api, &declared, ty)).then(|| {
+            return (!may_be_both(&declared, ty)).then(|| {
                 let message =
                     format!("`{event}` puts a `{ty}` in `{parameter}`, which is a `{declared}`");
                 warning(symbol.address, message).help(format!("declare it as `%{ty}`"))

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::events::CHANGE_PREFIX;
 use super::subject::Subject;
-use crate::analysis::{Block, Exit};
+use crate::analysis::{Block, BlockId, Exit};
 use crate::base::diagnostic::{Code, Diagnostic, Findings};
+use crate::catalog::CHANGE_PREFIX;
 use crate::program::{Address, HeapIndex, Opcode, Value};
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
@@ -25,8 +25,8 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         finding.into_iter().for_each(|finding| findings.add(finding));
     }
     let events: HashMap<_, _> = code.events().into_iter().map(|(name, at)| (at, name)).collect();
-    for block in graph.blocks.iter().filter(|block| graph[block.function].is_live) {
-        let found = runs_on(subject, block, &events).or_else(|| through_variable(subject, block));
+    for (id, block) in graph.blocks().filter(|(_, block)| graph[block.function].is_live) {
+        let found = runs_on(subject, block, &events).or_else(|| through_variable(subject, id));
         found.into_iter().for_each(|finding| findings.add(finding));
     }
 }
@@ -50,11 +50,11 @@ fn through_constant(subject: &Subject, position: usize, slot: HeapIndex) -> Opti
 }
 
 /// Checks the one value that an indirect jump can find in its slot, if there is only one.
-fn through_variable(subject: &Subject, block: &Block) -> Option<Diagnostic> {
-    let code = &subject.analysis.code;
+fn through_variable(subject: &Subject, id: BlockId) -> Option<Diagnostic> {
+    let (code, block) = (&subject.analysis.code, &subject.analysis.graph[id]);
     let last = code.instructions[block.code.clone()].last()?;
     let slot = last.slot().filter(|_| last.opcode() == Some(Opcode::JumpIndirect))?;
-    let origin = subject.origin_after(slot, block.steps.clone())?;
+    let origin = subject.origin_at_exit(slot, id)?;
     let is_zero =
         code.word_in(origin) == Some(Address(0)) || code.program.slot(origin)?.value == Value::Null;
     if !is_zero || subject.map.labelled.contains(&origin) {

@@ -14,7 +14,6 @@ mod stack;
 mod subject;
 mod synced;
 
-pub use self::events::CHANGE_PREFIX;
 pub use self::names::OwnName;
 
 use self::subject::Subject;

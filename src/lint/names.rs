@@ -6,12 +6,10 @@ use super::subject::Subject;
 use crate::analysis::{Operand, Signatures};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Span, Suggester};
 use crate::base::printable::{counted, shortened};
-use crate::catalog::{Signature, network_type_number};
+use crate::catalog::{ByName, Part, network_type_number};
 use crate::program::{HeapIndex, NetworkEntry, SourceMap};
 use crate::syntax::spelling::spell_name;
 
-const RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver";
-const NETWORK_CALLING: &str = "VRCSDK3UdonNetworkCallingNetworkCalling";
 const LONGEST_QUOTED: usize = 100;
 
 /// A call that gives this behaviour the name of one of its events or variables.
@@ -38,8 +36,13 @@ pub fn mentions<'a>(subject: &'a Subject, signatures: &Signatures) -> Vec<Mentio
     let mention = |step: usize| {
         let call = &graph.steps[step];
         let signature = &signatures[&call.callee(code)?];
-        let (receiver, name, kind) = parts(signature, graph.operands(call))?;
-        let receiver = program.slot(subject.origin(receiver.slot()?, step)?)?;
+        let ByName { behaviour, name, part } = signature.by_name(graph.operands(call))?;
+        let kind = match part {
+            Part::Event | Part::Delayed(_) => Kind::Event,
+            Part::NetworkEvent(arguments) => Kind::NetworkEvent(arguments),
+            Part::Set(_) | Part::Get(_) | Part::TypeOfVariable => Kind::Variable,
+        };
+        let receiver = program.slot(subject.origin(behaviour.slot()?, step)?)?;
         let slot = subject.origin(name.slot()?, step)?;
         let name = String::from_utf16_lossy(program.string_at(slot)?);
         program.this_type(receiver).map(|_| Mention { step, name, slot, kind })
@@ -66,30 +69,6 @@ pub fn own_names(subject: &Subject, mentions: Vec<Mention>) -> Vec<OwnName> {
     let own =
         |it: Mention| OwnName { text: it.name, is_variable: matches!(it.kind, Kind::Variable) };
     names.into_values().map(own).collect()
-}
-
-/// The behaviour, the name and what it names, if the extern takes those.
-fn parts<'a>(
-    signature: &Signature,
-    operands: &'a [Operand],
-) -> Option<(Operand, Operand, Kind<'a>)> {
-    if signature.owner != RECEIVER && signature.owner != NETWORK_CALLING {
-        return None;
-    }
-    let has_receiver = operands.len() > signature.visible_arguments();
-    match (signature.method, operands) {
-        _ if signature.owner == RECEIVER && !has_receiver => None,
-        ("SendCustomNetworkEvent", &[receiver, _, name, ref arguments @ ..]) => {
-            Some((receiver, name, Kind::NetworkEvent(arguments)))
-        }
-        (method, &[receiver, name, ..]) if method.starts_with("SendCustomEvent") => {
-            Some((receiver, name, Kind::Event))
-        }
-        (method, &[receiver, name, ..]) if method.contains("ProgramVariable") => {
-            Some((receiver, name, Kind::Variable))
-        }
-        _ => None,
-    }
 }
 
 pub fn check(subject: &Subject, mentions: &[Mention], findings: &mut Findings) {

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::analysis::{Analysis, Arguments, Operand, Signatures};
-use crate::catalog::{Api, Type, udon_name};
+use crate::catalog::udon_name;
 use crate::program::HeapIndex;
 
 const OBJECT: &str = "SystemObject";
@@ -90,20 +90,4 @@ impl<'a> SlotTypes<'a> {
                 may_suit(self.name(written)) || matches!(written, Written::LikeSlot(source) if self.retyped.contains_key(&source))
             })
     }
-}
-
-/// Whether a variable declared as one type can hold a value of the other, as far as is known.
-pub fn are_related(api: Option<&Api>, first: &str, second: &str) -> bool {
-    if first == second || first == OBJECT || second == OBJECT {
-        return true;
-    }
-    // Arrays of classes convert as their elements do.
-    if let (Some(first), Some(second)) = (first.strip_suffix("Array"), second.strip_suffix("Array"))
-        && are_related(api, first, second)
-    {
-        return true;
-    }
-    // Without the list, only a value type is sure to be like no other.
-    let is_value = |udon| Type::builtin(udon).is_some_and(|ty| ty.shape.is_value_type());
-    api.map_or_else(|| !is_value(first) && !is_value(second), |api| api.may_be_both(first, second))
 }

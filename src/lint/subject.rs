@@ -1,15 +1,13 @@
 //! What the checks on code share.
 
-use std::ops::Range;
-
 use foldhash::{HashMap, HashSet};
 
 use super::slot_types::SlotTypes;
-use crate::analysis::{Analysis, Reach, Signatures, Source, Write};
+use crate::analysis::{Analysis, BlockId, Reached, Reaching, Signatures};
 use crate::base::diagnostic::Span;
 use crate::catalog::{Api, Extern};
 use crate::compilers::{is_compiler_made, names_constant};
-use crate::program::{HeapIndex, Opcode, SourceMap, Symbol, SyncRow, Value};
+use crate::program::{HeapIndex, Opcode, SourceMap, Symbol, SyncRow};
 
 /// How many copies are followed back to a constant.
 const LONGEST_CHAIN: usize = 16;
@@ -25,6 +23,7 @@ pub struct Subject<'a> {
     pub synced: Vec<(HeapIndex, &'a SyncRow)>,
     /// The slots that the network, or another behaviour, is expected to set.
     received: HashSet<HeapIndex>,
+    reaching: Reaching<'a>,
 }
 
 impl<'a> Subject<'a> {
@@ -49,7 +48,17 @@ impl<'a> Subject<'a> {
             .chain(fields.map(|symbol| symbol.address))
             .collect();
         let (symbols, types) = (program.symbols_by_slot(), SlotTypes::of(analysis, signatures));
-        Self { analysis, map, api, symbols, types, is_udonsharp, synced, received }
+        Self {
+            analysis,
+            map,
+            api,
+            symbols,
+            types,
+            is_udonsharp,
+            synced,
+            received,
+            reaching: analysis.reaching(),
+        }
     }
 
     fn is_set_from_outside(&self, slot: HeapIndex) -> bool {
@@ -63,33 +72,23 @@ impl<'a> Subject<'a> {
 
     /// The fixed slot whose value `slot` surely holds when the graph's step at `step` runs.
     pub fn origin(&self, slot: HeapIndex, step: usize) -> Option<HeapIndex> {
-        let graph = &self.analysis.graph;
-        self.origin_after(slot, graph[graph.steps[step].block].steps.start..step)
+        self.origin_of(slot, self.reaching.at_step(slot, step))
     }
 
-    /// The same, after these steps from the start of a block.
-    pub fn origin_after(&self, mut slot: HeapIndex, mut steps: Range<usize>) -> Option<HeapIndex> {
-        let copied = |write: &Write| match (write.source, write.reach) {
-            (Source::Copy(source), Reach::Surely) => source.slot(),
-            _ => None,
-        };
+    /// The same, after the last step of a block.
+    pub fn origin_at_exit(&self, slot: HeapIndex, block: BlockId) -> Option<HeapIndex> {
+        self.origin_of(slot, self.reaching.at_exit(slot, block))
+    }
+
+    fn origin_of(&self, mut slot: HeapIndex, mut reached: Reached<'a>) -> Option<HeapIndex> {
         for _ in 0..LONGEST_CHAIN {
-            if self.is_fixed(slot) {
-                return Some(slot);
-            }
-            let writes = self.analysis.writes.to(slot);
-            let before = writes[..writes.partition_point(|write| write.step < steps.end)].last();
-            if let Some(write) = before.filter(|write| write.step >= steps.start) {
-                (slot, steps.end) = (copied(write)?, write.step);
-                continue;
-            }
-            // Elsewhere, it must start out empty, and only ever be given one value.
-            let source = copied(writes.first()?)?;
-            let is_only = self.analysis.code.program.slot(slot)?.value == Value::Null
-                && writes.len() <= LONGEST_CHAIN
-                && writes.iter().all(|write| copied(write) == Some(source));
-            return Some(source)
-                .filter(|&it| is_only && !self.is_set_from_outside(slot) && self.is_fixed(it));
+            let ([write], false) = (&reached.writes[..], reached.is_open) else {
+                let source = self.reaching.only_source(slot)?;
+                return (!self.is_set_from_outside(slot) && self.is_fixed(source))
+                    .then_some(source);
+            };
+            slot = write.copied()?;
+            reached = self.reaching.at_step(slot, write.step);
         }
         None
     }

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::dotnet::compare::equals;
 use super::runtime::{Fallible, Heap, Type, Value};
 use crate::catalog::Event;
+use crate::catalog::{CHANGE_PREFIX, OLD_VALUE_PREFIX};
 use crate::program::{Address, HeapIndex, Program};
 
 pub struct Behaviour {
@@ -33,8 +34,8 @@ impl Behaviour {
             *exports.entry(name.clone()).or_default() += 1;
         }
         let watched = exports.keys().filter_map(|event| {
-            let name = event.strip_prefix("_onVarChange_")?;
-            let old = variables.get(&format!("_old_{name}")).copied();
+            let name = event.strip_prefix(CHANGE_PREFIX)?;
+            let old = variables.get(&format!("{OLD_VALUE_PREFIX}{name}")).copied();
             Some((*variables.get(name)?, (*entry_points.get(event)?, old)))
         });
         let watched = watched.collect();

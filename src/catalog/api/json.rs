@@ -22,7 +22,6 @@ struct List {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Type {
-    bases: Vec<String>,
     enum_values: BTreeMap<String, i64>,
     externs: BTreeMap<String, Extern>,
 }
@@ -56,19 +55,17 @@ pub fn read(file: &[u8]) -> Result<Api, Cause> {
     }
     let json = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
     let List { version, types, events } = serde_json::from_slice(json)?;
-    let mut owners: HashMap<String, (Option<String>, Members)> = HashMap::default();
-    for (name, Type { bases, enum_values, externs }) in types {
-        let own = owners.entry(name).or_default();
-        (own.0, own.1.enum_values) = (Some(bases.join(" ")), enum_values);
+    let mut owners: HashMap<String, Members> = HashMap::default();
+    for (name, Type { enum_values, externs }) in types {
+        owners.entry(name).or_default().enum_values = enum_values;
         // An extern's signature may start with another name than that of its type.
         for (signature, mut found) in externs {
             correct(&signature, &mut found);
             let owner = owners.entry(owner_of(&signature).to_owned()).or_default();
-            owner.1.externs.insert(signature, found);
+            owner.externs.insert(signature, found);
         }
     }
-    let facts =
-        |(bases, members): (_, Members)| TypeFacts { bases, packed: 0..0, members: members.into() };
+    let facts = |members: Members| TypeFacts { packed: 0..0, members: members.into() };
     Ok(Api {
         version,
         types: owners.into_iter().map(|(name, owner)| (name, facts(owner))).collect(),

@@ -43,8 +43,6 @@ pub struct Api {
 
 #[derive(Debug, Default)]
 struct TypeFacts {
-    /// With spaces between them. `None` for a name that only externs have.
-    bases: Option<String>,
     packed: Range<usize>,
     members: OnceLock<Members>,
 }
@@ -145,17 +143,6 @@ impl Api {
 
     pub(crate) fn enum_members(&self, udon: &str) -> Option<&BTreeMap<String, i64>> {
         Some(&self.members(self.types.get(udon)?).enum_values)
-    }
-
-    /// Whether one value can be of both types. True if the list doesn't know them.
-    pub(crate) fn may_be_both(&self, first: &str, second: &str) -> bool {
-        let bases = |name| self.types.get(name)?.bases.as_deref();
-        let (Some(of_first), Some(of_second)) = (bases(first), bases(second)) else { return true };
-        let has = |bases: &str, base: &str| bases.split(' ').any(|known| known == base);
-        let mut all = self.types.values().filter_map(|facts| facts.bases.as_deref());
-        has(of_first, second)
-            || has(of_second, first)
-            || all.any(|bases| has(bases, first) && has(bases, second))
     }
 }
 

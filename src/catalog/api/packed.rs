@@ -21,7 +21,7 @@ const MAGIC: &[u8] = b"udonasm api 1\n";
 struct Index {
     version: Option<String>,
     events: BTreeMap<String, Vec<(String, String)>>,
-    /// Each type's name, its bases, and the length of its members, in the order of those.
+    /// Each type's name, a text that isn't read, and the length of its members, in the order of those.
     types: Vec<(String, Option<String>, usize)>,
 }
 
@@ -43,10 +43,10 @@ pub fn read(file: &[u8]) -> Result<Api, Cause> {
     let mut api = Api { version, events, packed: packed.to_vec(), ..Api::default() };
     api.types.reserve(types.len());
     let mut end = 0_usize;
-    for (name, bases, length) in types {
+    for (name, _, length) in types {
         let start = end;
         end = end.checked_add(length).filter(|&end| end <= packed.len()).ok_or(Cause::Packed)?;
-        api.types.insert(name, TypeFacts { bases, packed: start..end, ..TypeFacts::default() });
+        api.types.insert(name, TypeFacts { packed: start..end, ..TypeFacts::default() });
     }
     Ok(api)
 }
@@ -67,7 +67,7 @@ pub fn write(api: &Api) -> Vec<u8> {
         let json = serde_json::to_vec(api.members(facts)).expect(in_memory);
         let mut encoder = DeflateEncoder::new(&mut packed, Compression::default());
         encoder.write_all(&json).and_then(|()| encoder.finish()).expect(in_memory);
-        types.push((name.clone(), facts.bases.clone(), packed.len() - start));
+        types.push((name.clone(), None, packed.len() - start));
     }
     let index = Index { version: api.version.clone(), events: api.events.clone(), types };
     let body = [serde_json::to_vec(&index).expect(in_memory), b"\n".into(), packed].concat();

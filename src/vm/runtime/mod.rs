@@ -18,5 +18,7 @@ pub use heap::Heap;
 pub use load::Loader;
 pub use signatures::ExternId;
 pub use text::{Text, Units};
-pub use types::{BEHAVIOUR, EVENT_RECEIVER, GAME_OBJECT, TRANSFORM, Type, UNITY_OBJECT};
+pub use types::{GAME_OBJECT, TRANSFORM, Type, UNITY_OBJECT};
+
+pub use crate::catalog::{BEHAVIOUR, EVENT_RECEIVER};
 pub use value::{Array, Content, Decimal, Encoding, Enum, Key, Object, Token, Value};

@@ -10,8 +10,6 @@ use super::cause::Fallible;
 use crate::base::limits::Limit;
 use crate::catalog::{self, Kind, Shape};
 
-pub const BEHAVIOUR: &str = "VRCUdonUdonBehaviour";
-pub const EVENT_RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver";
 pub const GAME_OBJECT: &str = "UnityEngineGameObject";
 pub const TRANSFORM: &str = "UnityEngineTransform";
 pub const UNITY_OBJECT: &str = "UnityEngineObject";
