@@ -102,7 +102,12 @@ impl<'a> Methods<'a> {
     pub fn of_steps(&self, steps: impl IntoIterator<Item = usize>) -> Vec<Method> {
         let graph = &self.analysis.graph;
         let function = |step: usize| graph[graph.steps[step].block].function;
-        let functions: BTreeSet<_> = steps.into_iter().map(function).collect();
+        self.of_all(steps.into_iter().map(function))
+    }
+
+    /// Events first, and each once.
+    pub fn of_all(&self, functions: impl IntoIterator<Item = FunctionId>) -> Vec<Method> {
+        let functions = BTreeSet::from_iter(functions);
         let mut methods: Vec<_> = functions.into_iter().map(|it| self.of(it)).collect();
         methods.sort_by_cached_key(|it| (!it.is_event, it.name.clone()));
         methods.dedup_by(|a, b| a.name == b.name);

@@ -73,6 +73,14 @@ fn each_ability_is_told_from_its_extern() {
         ),
         ("change-voices", "VRCSDKBaseVRCPlayerApi.__SetVoiceGain__SystemSingle__SystemVoid"),
         (
+            "move-players",
+            "VRCSDKBaseVRCPlayerApi.__CombatSetCurrentHitpoints__SystemSingle__SystemVoid",
+        ),
+        ("move-players", "VRCSDK3ComponentsVRCStation.__set_disableStationExit__SystemBoolean"),
+        ("watch-players", "VRCSDKBaseVRCDroneApi.__GetPosition__UnityEngineVector3"),
+        ("read-keys", "UnityEngineInput.__GetAxisRaw__SystemString__SystemSingle"),
+        ("use-store", "VRCSDK3ComponentsVRCOpenMenu.__OpenAvatarListing__SystemString__SystemVoid"),
+        (
             "take-ownership",
             "VRCSDKBaseNetworking.__SetOwner__VRCSDKBaseVRCPlayerApi_UnityEngineGameObject__SystemVoid",
         ),
@@ -97,6 +105,65 @@ fn each_ability_is_told_from_its_extern() {
     assert_eq!(facts(&program("EXTERN, v"))["abilities"][0]["id"], "call-hidden-externs");
     let reads = "EXTERN, \"VRCSDKBaseVRCPlayerApi.__GetVoiceGain__SystemSingle\"";
     assert_eq!(facts(&program(reads))["abilities"], json!([]));
+}
+
+fn ability_ids(code: &str) -> Vec<String> {
+    let source = format!(
+        ".include std .data_start .export v v: %SystemString, null .data_end .code_start {code} .code_end"
+    );
+    let abilities = facts(&source)["abilities"].take();
+    abilities.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn some_abilities_come_from_events() {
+    let of_event = |name| ability_ids(&format!(".export {name} {name}: halt()"));
+    assert_eq!(of_event("_inputJump"), ["read-keys"]);
+    assert_eq!(of_event("_onPlayerTriggerStay"), ["run-every-frame"]);
+    assert_eq!(of_event("_onPlayerTriggerEnter"), [""; 0]);
+}
+
+#[test]
+fn an_event_that_leads_to_its_own_sending_repeats_at_its_pace() {
+    let later = |name: &str, frames: u32| {
+        format!(
+            "PUSH, =this PUSH, {name} PUSH, ={frames} PUSH, =%VRCUdonCommonEnumsEventTiming 0 EXTERN, \
+             \"VRCUdonCommonInterfacesIUdonEventReceiver.__SendCustomEventDelayedFrames__SystemString_SystemInt32_VRCUdonCommonEnumsEventTiming__SystemVoid\""
+        )
+    };
+    let of =
+        |a: &str, b: &str| ability_ids(&format!(".export A A: {a} halt() .export B B: {b} halt()"));
+    let [to_a, to_b] = ["\"A\"", "\"B\""];
+    assert_eq!(of(&later(to_a, 1), ""), ["run-every-frame"]);
+    assert_eq!(of(&later(to_b, 1), &later(to_a, 0)), ["run-every-frame"]);
+    assert_eq!(of(&later("v", 1), ""), ["run-every-frame"]);
+    assert_eq!(of(&later(to_b, 1), &later(to_a, 90)), ["run-on-a-timer"]);
+    assert_eq!(of(&later(to_b, 1), ""), [""; 0]);
+}
+
+#[test]
+fn a_name_that_the_program_does_not_hold_is_worked_out_at_run_time() {
+    let said = |prepare: &str, left: &str, right: &str| {
+        let source = format!(
+            r#".data_start  .sync shared, none  shared: %SystemString, null  player: %VRCSDKBaseVRCPlayerApi, null
+            name: %SystemString, null  @made: %SystemString, null  same: %SystemBoolean, false  .data_end
+            .code_start  .export Go  Go:
+            PUSH, player  PUSH, name  EXTERN, "VRCSDKBaseVRCPlayerApi.__get_displayName__SystemString"
+            {prepare}  PUSH, {left}  PUSH, {right}  PUSH, same
+            EXTERN, "SystemString.__op_Equality__SystemString_SystemString__SystemBoolean"  .code_end"#
+        );
+        let text = Sandbox::new().pipe("udonasm", "info -", &source).exits(0).stdout;
+        text.split_once("names with").unwrap().1.split_once("Can").unwrap().0.to_owned()
+    };
+    let join = |part| {
+        format!(
+            r#"PUSH, "x"  PUSH, {part}  PUSH, @made  EXTERN, "SystemString.__Concat__SystemString_SystemString__SystemString""#
+        )
+    };
+    assert!(said(&join("\"y\""), "name", "@made").contains("worked out at run time: Go"));
+    assert!(said("", "shared", "name").contains("worked out at run time in `shared`"));
+    let in_longer_text = said(&join("name"), "@made", "\"xAda\"");
+    assert!(in_longer_text.contains("\"xAda\"") && !in_longer_text.contains("worked out"));
 }
 
 #[test]

@@ -105,6 +105,9 @@ fn holdings(page: &mut Page, audit: &Audit) {
     page.list(1, "URLs", urls);
     let names = audit.player_names.iter().map(|it| match &it.name {
         Some(name) => format!("\"{name}\"{}", held(&it.variable, &it.methods)),
+        None if it.is_computed => {
+            format!("text worked out at run time{}", held(&it.variable, &it.methods))
+        }
         None => format!("what the Inspector puts{}", held(&it.variable, &it.methods)),
     });
     page.list(1, "Compares players' names with", names);

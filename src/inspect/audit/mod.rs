@@ -1,7 +1,9 @@
 //! What a program offers to others, what it holds, and what it can do. Facts, and no verdict.
 
 mod abilities;
+mod groups;
 mod names;
+mod timers;
 mod urls;
 
 use foldhash::{HashMap, HashSet};

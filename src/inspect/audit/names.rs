@@ -4,17 +4,21 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::catalog::Signature;
-use crate::compilers::is_compiler_made;
-use crate::inspect::flow::{Flow, Origins};
+use crate::base::scalar::ScalarKind;
+use crate::catalog::{Signature, fits_any};
+use crate::compilers::{is_compiler_made, is_interface};
+use crate::inspect::flow::Flow;
 use crate::inspect::methods::{Method, Methods};
+use crate::program::{HeapIndex, Value};
 
 /// Something that a player's name is compared with.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ComparedName {
-    /// The text, or `None` for whatever the Inspector puts in the variable.
+    /// The text. `None` if it is computed, and else for whatever the Inspector puts in the variable.
     pub name: Option<String>,
+    /// Whether it is worked out at run time, or arrives from outside, so that it could be any name.
+    pub is_computed: bool,
     /// The variable that holds it, unless it is a constant.
     pub variable: Option<String>,
     /// The methods that compare.
@@ -22,12 +26,12 @@ pub struct ComparedName {
 }
 
 fn compares(signature: &Signature) -> bool {
-    let owners = "SystemString SystemInt32 SystemObject SystemArray SystemStringArray VRCSDK3DataDataList \
+    let owners = "SystemString SystemChar SystemInt32 SystemObject SystemArray SystemStringArray VRCSDK3DataDataList \
                   VRCSDK3DataDataDictionary VRCSDK3DataDataToken SystemTextRegularExpressionsRegex";
     let methods = "op_Equality op_Inequality Equals ReferenceEquals Compare CompareOrdinal \
                    CompareTo Contains ContainsKey ContainsValue TryGetValue StartsWith EndsWith \
                    IndexOf LastIndexOf BinarySearch IsMatch";
-    is_among(signature.method, methods) && is_among(signature.owner, owners)
+    fits_any(methods, signature.method) && fits_any(owners, signature.owner)
 }
 
 /// Whether the result still stands for the name, or the names, that the first input was.
@@ -35,12 +39,14 @@ fn passes_on(signature: &Signature) -> bool {
     let methods = "ToLower ToLowerInvariant ToUpper ToUpperInvariant Trim TrimStart TrimEnd \
                    Normalize Replace Split Substring ToString GetHashCode get_String op_Implicit \
                    op_Explicit";
-    is_among(signature.method, methods)
+    fits_any(methods, signature.method)
         || (signature.method == "ctor" && signature.owner == "VRCSDK3DataDataToken")
 }
 
-fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
+/// Whether the result still has the name in it, if the input had.
+fn holds_input(signature: &Signature) -> bool {
+    let methods = "Concat Format Join Pad* Insert Remove ToCharArray get_Chars";
+    passes_on(signature) || signature.owner == "SystemString" && fits_any(methods, signature.method)
 }
 
 pub fn find(flow: &Flow, methods: &Methods) -> Vec<ComparedName> {
@@ -53,30 +59,58 @@ pub fn find(flow: &Flow, methods: &Methods) -> Vec<ComparedName> {
     if !flow.calls().any(|call| gives_name(call.step)) {
         return Vec::new();
     }
-    let is_name = |origins: &Origins| origins.results.iter().any(|&step| gives_name(step));
     let mut slots: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut computed = Vec::new();
     for call in flow.calls().filter(|call| compares(call.signature)) {
-        let sides: Vec<_> =
-            call.inputs().take(2).map(|it| flow.origins(call.step, it, passes_on)).collect();
-        let [left, right] = &sides[..] else { continue };
-        for (_, other) in [(left, right), (right, left)].iter().filter(|(one, _)| is_name(one)) {
+        let [left, right] = call.inputs().take(2).collect::<Vec<_>>()[..] else { continue };
+        for (one, other) in [(left, right), (right, left)] {
+            if !flow.origins(call.step, one, holds_input).results.into_iter().any(gives_name) {
+                continue;
+            }
+            let other = flow.origins(call.step, other, passes_on);
+            if other.is_open || !other.results.is_empty() {
+                computed.push(call.step);
+            }
             other.slots.iter().for_each(|&slot| slots.entry(slot).or_default().push(call.step));
         }
     }
     let mut found: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    if !computed.is_empty() {
+        found.insert((true, None, None), computed);
+    }
     for (slot, steps) in slots {
         let variable = flow.name(slot).filter(|name| !is_compiler_made(name)).map(str::to_owned);
         let texts = flow.strings(slot).into_iter().map(|(text, _)| text);
-        let names = texts.filter(|text| !text.trim().is_empty()).map(Some);
-        let from_inspector = flow.analysis.writes.is_exported(slot).then_some(None);
-        for name in names.chain(from_inspector).take_while(|_| flow.spend(steps.len())) {
-            found.entry((variable.clone(), name)).or_default().extend(&steps);
+        let mut names: Vec<_> =
+            texts.filter(|text| !text.trim().is_empty()).map(|text| (false, Some(text))).collect();
+        if flow.analysis.writes.is_exported(slot) {
+            names.push((false, None));
+        }
+        if hides_name(flow, slot, names.is_empty()) {
+            names.push((true, None));
+        }
+        for (is_computed, name) in names.into_iter().take_while(|_| flow.spend(steps.len())) {
+            found.entry((is_computed, variable.clone(), name)).or_default().extend(&steps);
         }
     }
-    let name = |((variable, name), steps): (_, Vec<_>)| ComparedName {
+    let name = |((is_computed, variable, name), steps): (_, Vec<_>)| ComparedName {
         name,
+        is_computed,
         variable,
         methods: methods.of_steps(steps),
     };
     found.into_iter().map(name).collect()
+}
+
+/// Whether the slot holds a name's hash, or gets its value from the network or another behaviour.
+fn hides_name(flow: &Flow, slot: HeapIndex, is_blank: bool) -> bool {
+    let (writes, name) = (&flow.analysis.writes, flow.name(slot));
+    let is_hash = flow.program.slot(slot).is_some_and(
+        |slot| matches!(slot.value, Value::Scalar(it) if it.kind() == ScalarKind::I32 && it.bits() != 0),
+    );
+    let is_only_received = |name| {
+        is_blank && (!is_compiler_made(name) || is_interface(name)) && !writes.is_variable(slot)
+    };
+    let is_synced = |name| flow.program.sync.iter().any(|row| row.variable == name);
+    is_hash || name.is_some_and(|name| is_only_received(name) || is_synced(name))
 }
