@@ -138,6 +138,37 @@ fn diagnostics_follow_the_text_in_utf16_columns() {
 }
 
 #[test]
+fn after_shutdown_a_request_is_refused_and_only_exit_ends_the_server() {
+    let mut editor = Editor::start("");
+    editor.write("a.uasm", DOOR);
+    assert_eq!(editor.request("shutdown", Value::Null)["result"], Value::Null);
+    editor.notify("textDocument/didSave", json!({}));
+    for method in ["textDocument/hover", "shutdown"] {
+        assert_eq!(editor.request(method, json!({}))["error"]["code"], -32600);
+    }
+    let mut editors = [(editor, 0), (Editor::start(""), 1)];
+    for (editor, status) in &mut editors {
+        editor.notify("exit", Value::Null);
+        assert_eq!(editor.server.wait().unwrap().code(), Some(*status));
+    }
+}
+
+#[test]
+fn any_line_end_counts_and_any_spelling_of_a_uri_is_one_file() {
+    let mut editor = Editor::start("");
+    for end in ["\n", "\r\n", "\r"] {
+        let found = editor.write("a+b.uasm", &event("PUSH, cuont").replace('\n', end));
+        assert_eq!(found[0]["range"]["start"], json!({ "line": 7, "character": 6 }));
+        let document = json!({ "uri": editor.uri("a%2Bb.uasm") });
+        let at = json!({ "textDocument": document, "position": { "line": 6, "character": 2 } });
+        assert_eq!(
+            editor.request("textDocument/hover", at)["result"]["range"]["end"]["character"],
+            6
+        );
+    }
+}
+
+#[test]
 fn each_place_completes_its_own_kind_even_in_broken_text() {
     let mut editor = Editor::start(API);
     for (text, first) in [

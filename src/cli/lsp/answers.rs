@@ -1,7 +1,13 @@
 //! Each request's answer, in the protocol's terms.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
+use gen_lsp_types::{
+    self as lsp, CompletionItemKind as Item, InsertTextFormat, LspRequestMethod as Method,
+    SymbolKind, TextDocumentIdentifier, TextDocumentPositionParams as At, TextEdit, WorkspaceEdit,
+};
+use lsp_server::ErrorCode;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use udonasm::Severity;
 use udonasm::ide::{Completion, Completions, Edit, Kind, Position, Problem};
@@ -9,116 +15,115 @@ use udonasm::ide::{Completion, Completions, Edit, Kind, Position, Problem};
 use super::workspace::{View, Workspace};
 use crate::cli::backticks::delimiter;
 
-pub enum Refusal {
-    Method,
-    Parameters(&'static str),
-    Failed(String),
-}
-
 /// More than the SDK has types.
 const MOST_ITEMS: usize = 1200;
 
-type Answer = Result<Value, Refusal>;
+pub type Refusal = (ErrorCode, String);
+
+/// The part of some parameters that an answer needs.
+fn read<'a, T: Deserialize<'a>>(part: &'a Value) -> Result<T, Refusal> {
+    T::deserialize(part).map_err(|cause| (ErrorCode::InvalidParams, cause.to_string()))
+}
 
 pub fn answer(
     workspace: &mut Workspace,
     method: &str,
     parameters: &Value,
     takes_snippets: bool,
-) -> Answer {
-    let respond: &dyn Fn(&View, &Value) -> Answer = match method {
-        "textDocument/completion" => &|view, it| completions(view, it, takes_snippets),
-        "textDocument/hover" => &hover,
-        "textDocument/definition" => &definition,
-        "textDocument/references" => &references,
-        "textDocument/rename" => &rename,
-        "textDocument/documentSymbol" => &symbols,
-        "textDocument/formatting" => &formatting,
-        "textDocument/codeAction" => &fixes,
-        _ => return Err(Refusal::Method),
-    };
-    let view = parameters["textDocument"]["uri"].as_str().and_then(|uri| workspace.view(uri));
-    respond(&view.ok_or(Refusal::Parameters("this document isn't open"))?, parameters)
+) -> Result<Value, Refusal> {
+    let view = read(&parameters["textDocument"]).and_then(|TextDocumentIdentifier { uri }| {
+        workspace.view(&uri).ok_or((ErrorCode::InvalidParams, format!("{uri} isn't open")))
+    });
+    Ok(match Method::from(method) {
+        Method::TextDocumentCompletion => {
+            json!(completions(&view?, &read(parameters)?, takes_snippets))
+        }
+        Method::TextDocumentHover => json!(hover(&view?, &read(parameters)?)),
+        Method::TextDocumentDefinition => json!(definition(&view?, &read(parameters)?)),
+        Method::TextDocumentReferences => json!(references(&view?, &read(parameters)?)),
+        Method::TextDocumentRename => json!(rename(&view?, &read(parameters)?)?),
+        Method::TextDocumentDocumentSymbol => json!(symbols(&view?)),
+        Method::TextDocumentFormatting => json!(formatting(&view?)),
+        Method::TextDocumentCodeAction => json!(fixes(&view?, read(&parameters["range"])?)),
+        _ => return Err((ErrorCode::MethodNotFound, format!("no `{method}` here"))),
+    })
 }
 
-fn position(view: &View, position: &Value) -> Result<Position, Refusal> {
-    let offset =
-        view.lines().offset(position).ok_or(Refusal::Parameters("a position is missing"))?;
-    Ok(Position { file: view.file, offset })
+fn position(view: &View, at: &At) -> Position {
+    Position { file: view.file, offset: view.lines().offset(at.position) }
 }
 
 fn own_problems(view: &View) -> impl Iterator<Item = Problem> {
     view.document.problems().into_iter().filter(|problem| problem.place.file == view.file)
 }
 
-pub fn diagnostics(view: &View) -> Value {
+pub fn diagnostics(view: &View) -> Vec<lsp::Diagnostic> {
     own_problems(view).map(|problem| diagnostic(view, &problem)).collect()
 }
 
-fn diagnostic(view: &View, problem: &Problem) -> Value {
-    let related = problem.related.iter();
-    let related =
-        related.map(|(place, text)| json!({ "location": view.location(place), "message": text }));
-    json!({
-        "range": view.range(&problem.place),
-        "severity": if problem.severity == Severity::Error { 1 } else { 2 },
-        "code": problem.code,
-        "source": "udonasm",
-        "message": problem.message,
-        "relatedInformation": related.collect::<Value>(),
-    })
-}
-
-/// The protocol's numbers for a kind: as a completion, and as a symbol.
-fn numbers(kind: Kind) -> (u8, u8) {
-    match kind {
-        Kind::Variable | Kind::MacroParameter => (6, 13),
-        Kind::Label => (18, 20),
-        Kind::Event => (23, 24),
-        Kind::Macro => (3, 12),
-        Kind::Extern => (2, 6),
-        Kind::Type => (7, 5),
-        Kind::EnumMember => (20, 22),
-        _ => (14, 14),
+fn diagnostic(view: &View, problem: &Problem) -> lsp::Diagnostic {
+    let related = problem.related.iter().map(|(place, text)| {
+        lsp::DiagnosticRelatedInformation::new(view.location(place), text.clone())
+    });
+    lsp::Diagnostic {
+        range: view.range(&problem.place),
+        severity: Some(match problem.severity {
+            Severity::Error => lsp::DiagnosticSeverity::Error,
+            _ => lsp::DiagnosticSeverity::Warning,
+        }),
+        code: Some(problem.code.into()),
+        source: Some("udonasm".into()),
+        message: problem.message.clone().into(),
+        related_information: Some(related.collect()),
+        ..Default::default()
     }
 }
 
-fn code_block(text: &str) -> Value {
-    let fence = delimiter(text, 3);
-    json!({ "kind": "markdown", "value": format!("{fence}uasm\n{}\n{fence}", text.trim_end()) })
+fn kinds(kind: Kind) -> (Item, SymbolKind) {
+    match kind {
+        Kind::Variable | Kind::MacroParameter => (Item::Variable, SymbolKind::Variable),
+        Kind::Label => (Item::Reference, SymbolKind::Key),
+        Kind::Event => (Item::Event, SymbolKind::Event),
+        Kind::Macro => (Item::Function, SymbolKind::Function),
+        Kind::Extern => (Item::Method, SymbolKind::Method),
+        Kind::Type => (Item::Class, SymbolKind::Class),
+        Kind::EnumMember => (Item::EnumMember, SymbolKind::EnumMember),
+        _ => (Item::Keyword, SymbolKind::Constant),
+    }
 }
 
-fn completions(view: &View, parameters: &Value, takes_snippets: bool) -> Answer {
-    let at = position(view, &parameters["position"])?;
-    let Some(Completions { place, items, .. }) = view.document.completions(at) else {
-        return Ok(Value::Null);
-    };
-    let (text, range) = (view.lines().text(), view.range(&place));
+fn code_block(text: &str) -> lsp::MarkupContent {
+    let fence = delimiter(text, 3);
+    let value = format!("{fence}uasm\n{}\n{fence}", text.trim_end());
+    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+}
+
+fn completions(view: &View, at: &At, takes_snippets: bool) -> Option<lsp::CompletionList> {
+    let at = position(view, at);
+    let Completions { place, items, .. } = view.document.completions(at)?;
+    let (text, range) = (view.lines().text, view.range(&place));
     let line = text[..place.bytes.start].rsplit(['\r', '\n']).next().unwrap_or_default();
-    let indent = &line[..line.len() - line.trim_start().len()];
+    let line_break = format!("\n{}", &line[..line.len() - line.trim_start().len()]);
     let item = |(rank, Completion { label, kind, detail, pieces, .. }): (usize, Completion)| {
         // Editors indent the lines of a snippet themselves.
-        let new = match takes_snippets {
-            true => snippet(&pieces),
-            false => pieces.concat().replace('\n', &format!("\n{indent}")),
+        let (new, format) = match takes_snippets {
+            true => (snippet(&pieces), InsertTextFormat::Snippet),
+            false => (pieces.concat().replace('\n', &line_break), InsertTextFormat::PlainText),
         };
-        let mut item = json!({
-            "label": label,
-            "kind": numbers(kind).0,
-            "sortText": format!("{rank:05}"),
+        lsp::CompletionItem {
+            label,
+            kind: Some(kinds(kind).0),
+            sort_text: Some(format!("{rank:05}")),
             // They are chosen already, and by more than their first letters.
-            "filterText": text[place.bytes.start..at.offset],
-            "insertTextFormat": if takes_snippets { 2 } else { 1 },
-            "textEdit": { "range": range, "newText": new },
-        });
-        if !detail.is_empty() {
-            item["documentation"] = code_block(&detail);
+            filter_text: Some(text[place.bytes.start..at.offset].to_owned()),
+            insert_text_format: Some(format),
+            text_edit: Some(TextEdit::new(range, new).into()),
+            documentation: (!detail.is_empty()).then(|| code_block(&detail).into()),
+            ..Default::default()
         }
-        item
     };
-    let items: Value = items.into_iter().take(MOST_ITEMS).enumerate().map(item).collect();
-    // `json!` would copy them all.
-    Ok(Value::from_iter([("isIncomplete", true.into()), ("items", items)]))
+    let items = items.into_iter().take(MOST_ITEMS).enumerate().map(item).collect();
+    Some(lsp::CompletionList { is_incomplete: true, items, ..Default::default() })
 }
 
 fn snippet(pieces: &[String]) -> String {
@@ -129,75 +134,69 @@ fn snippet(pieces: &[String]) -> String {
     pieces.iter().enumerate().map(piece).collect()
 }
 
-fn hover(view: &View, parameters: &Value) -> Answer {
-    let found = view.document.hover(position(view, &parameters["position"])?);
-    Ok(found
-        .map(|(place, text)| json!({ "contents": code_block(&text), "range": view.range(&place) }))
-        .into())
+fn hover(view: &View, at: &At) -> Option<lsp::Hover> {
+    let (place, text) = view.document.hover(position(view, at))?;
+    Some(lsp::Hover { contents: code_block(&text).into(), range: Some(view.range(&place)) })
 }
 
-fn definition(view: &View, parameters: &Value) -> Answer {
-    let found = view.document.definition(position(view, &parameters["position"])?);
-    Ok(json!(found.map(|place| view.location(&place))))
+fn definition(view: &View, at: &At) -> Option<lsp::Location> {
+    Some(view.location(&view.document.definition(position(view, at))?))
 }
 
-fn references(view: &View, parameters: &Value) -> Answer {
-    let at = position(view, &parameters["position"])?;
-    let left_out = view
-        .document
-        .definition(at)
-        .filter(|_| parameters["context"]["includeDeclaration"] == false);
+fn references(view: &View, asked: &lsp::ReferenceParams) -> Vec<lsp::Location> {
+    let at = position(view, &asked.text_document_position_params);
+    let left_out = view.document.definition(at).filter(|_| !asked.context.include_declaration);
     let places = view.document.references(at).into_iter();
-    Ok(places
-        .filter(|it| Some(it) != left_out.as_ref())
-        .map(|it| json!(view.location(&it)))
-        .collect())
+    places.filter(|it| Some(it) != left_out.as_ref()).map(|it| view.location(&it)).collect()
 }
 
-fn workspace_edit(view: &View, edits: &[Edit]) -> Value {
-    let mut changes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+fn workspace_edit(view: &View, edits: &[Edit]) -> WorkspaceEdit {
+    let mut changes: HashMap<_, Vec<_>> = HashMap::new();
     for Edit { place, text, .. } in edits {
-        let edit = json!({ "range": view.range(place), "newText": text });
-        changes.entry(&view.files[place.file].0).or_default().push(edit);
+        let lsp::Location { uri, range } = view.location(place);
+        changes.entry(uri).or_default().push(TextEdit::new(range, text.clone()));
     }
-    json!({ "changes": changes })
+    WorkspaceEdit { changes: Some(changes), ..Default::default() }
 }
 
-fn rename(view: &View, parameters: &Value) -> Answer {
-    let name = parameters["newName"].as_str().ok_or(Refusal::Parameters("the name is missing"))?;
-    let edits = view.document.rename(position(view, &parameters["position"])?, name);
-    Ok(workspace_edit(view, &edits.map_err(|cause| Refusal::Failed(cause.to_string()))?))
+fn rename(view: &View, asked: &lsp::RenameParams) -> Result<WorkspaceEdit, Refusal> {
+    let at = position(view, &asked.text_document_position_params);
+    let edits = view.document.rename(at, &asked.new_name);
+    Ok(workspace_edit(view, &edits.map_err(|cause| (ErrorCode::RequestFailed, cause.to_string()))?))
 }
 
-fn symbols(view: &View, _: &Value) -> Answer {
+fn symbols(view: &View) -> Vec<lsp::SymbolInformation> {
     let own = view.document.symbols().into_iter().filter(|symbol| symbol.place.file == view.file);
-    Ok(own.map(|it| json!({ "name": it.name, "kind": numbers(it.kind).1, "location": view.location(&it.place) })).collect())
+    own.map(|it| {
+        let about = lsp::BaseSymbolInformation::new(it.name, kinds(it.kind).1, None, None);
+        lsp::SymbolInformation::new(None, view.location(&it.place), about)
+    })
+    .collect()
 }
 
 /// A text with syntax errors is left as it is.
-fn formatting(view: &View, _: &Value) -> Answer {
-    let text = view.lines().text();
+fn formatting(view: &View) -> Vec<TextEdit> {
+    let text = view.lines().text;
     let formatted = udonasm::format(text.as_bytes()).ok().flatten();
     let new = formatted.and_then(|bytes| String::from_utf8(bytes).ok()).filter(|new| new != text);
-    let range = view.lines().range(&(0..text.len()));
-    Ok(new.into_iter().map(|new| json!({ "range": range, "newText": new })).collect())
+    Vec::from_iter(new.map(|new| TextEdit::new(view.lines().range(&(0..text.len())), new)))
 }
 
-fn fixes(view: &View, parameters: &Value) -> Answer {
-    let [start, end] = ["start", "end"].map(|side| position(view, &parameters["range"][side]));
-    let (start, end) = (start?.offset, end?.offset);
+fn fixes(view: &View, range: lsp::Range) -> Vec<lsp::CodeAction> {
+    let [start, end] = [range.start, range.end].map(|side| view.lines().offset(side));
     let mut actions = Vec::new();
     for problem in own_problems(view) {
         let touches = problem.place.bytes.start <= end && start <= problem.place.bytes.end;
         for (rank, fix) in problem.fixes.iter().enumerate().filter(|_| touches) {
-            actions.push(json!({
-                "title": fix.title,
-                "kind": "quickfix",
-                "isPreferred": rank == 0,
-                "diagnostics": [diagnostic(view, &problem)],
-                "edit": workspace_edit(view, &fix.edits),
-            }));
+            actions.push(lsp::CodeAction {
+                title: fix.title.clone(),
+                kind: Some(lsp::CodeActionKind::QuickFix),
+                is_preferred: Some(rank == 0),
+                diagnostics: Some(vec![diagnostic(view, &problem)]),
+                edit: Some(workspace_edit(view, &fix.edits)),
+                ..Default::default()
+            });
         }
     }
-    Ok(actions.into())
+    actions
 }

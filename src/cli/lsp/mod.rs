@@ -7,17 +7,15 @@ mod workspace;
 
 use std::collections::HashMap;
 
+use gen_lsp_types::{self as lsp, LspNotificationMethod as Method, MessageType, Uri};
 use lsp_server::{Connection, ErrorCode, Message, Notification, ProtocolError, Request, Response};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::answers::{Refusal, answer, diagnostics};
+use self::answers::{answer, diagnostics};
 use self::workspace::Workspace;
 use super::context::Context;
 use super::failure::{Failure, Status};
-
-/// The protocol's numbers for kinds of message.
-const WARNING: u8 = 2;
-const INFO: u8 = 3;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,8 +28,17 @@ struct Server<'a> {
     connection: Connection,
     workspace: Workspace<'a>,
     takes_snippets: bool,
-    /// The diagnostics that the editor has, by URI.
-    published: HashMap<String, Value>,
+    is_shut_down: bool,
+    /// The diagnostics that the editor has.
+    published: HashMap<Uri, Vec<lsp::Diagnostic>>,
+}
+
+/// What the notifications about a text have in common.
+#[derive(Deserialize)]
+struct Text {
+    uri: Uri,
+    version: Option<i32>,
+    text: Option<String>,
 }
 
 pub fn run(_: &Arguments, context: &Context) -> Result<Status, Failure> {
@@ -44,9 +51,8 @@ pub fn run(_: &Arguments, context: &Context) -> Result<Status, Failure> {
 }
 
 fn capabilities() -> Value {
-    const WHOLE_TEXT: u8 = 1;
     json!({
-        "textDocumentSync": { "openClose": true, "change": WHOLE_TEXT, "save": true },
+        "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full, "save": true },
         "completionProvider": { "triggerCharacters": ["\"", "%", ".", "@", "$", "=", "("] },
         "hoverProvider": true,
         "definitionProvider": true,
@@ -69,33 +75,36 @@ fn serve(connection: Connection, context: &Context) -> Result<Status, ProtocolEr
         connection,
         workspace: Workspace::new(api.as_ref().ok().copied().flatten()),
         takes_snippets: completion["snippetSupport"] == true,
+        is_shut_down: false,
         published: HashMap::new(),
     };
     match api {
         // Unpacked now, so that the first completion is as quick as the rest.
         Ok(Some(api)) => drop(api.search(&[""])),
-        Ok(None) => {
-            server.show(INFO, "Run `udonasm api install` to have externs completed and checked.")
-        }
-        Err(failure) => server.show(WARNING, &failure.to_string()),
+        Ok(None) => server.show(
+            MessageType::Info,
+            "Run `udonasm api install` to have externs completed and checked.",
+        ),
+        Err(failure) => server.show(MessageType::Warning, &failure.to_string()),
     }
     let mut is_stale = false;
     while let Ok(message) = server.connection.receiver.recv() {
         match message {
-            Message::Request(request) if server.connection.handle_shutdown(&request)? => {
-                return Ok(Status::Yes);
-            }
             Message::Request(request) => server.respond(request),
-            Message::Notification(note) if note.method == "exit" => break,
+            Message::Notification(note) if note.method == Method::Exit.as_str() => break,
+            Message::Notification(_) if server.is_shut_down => {}
             Message::Notification(note) => is_stale |= server.take_note(note).is_some(),
             Message::Response(_) => {}
         }
         // While more has been typed already, the text isn't worth checking.
-        if server.connection.receiver.is_empty() && std::mem::take(&mut is_stale) {
+        if server.connection.receiver.is_empty()
+            && std::mem::take(&mut is_stale)
+            && !server.is_shut_down
+        {
             server.publish();
         }
     }
-    Ok(Status::No)
+    Ok(if server.is_shut_down { Status::Yes } else { Status::No })
 }
 
 impl Server<'_> {
@@ -104,51 +113,55 @@ impl Server<'_> {
         let _ = self.connection.sender.send(message.into());
     }
 
-    fn notify(&self, method: &str, parameters: Value) {
-        self.send(Notification::new(method.to_owned(), parameters));
+    fn notify<N: lsp::Notification>(&self, parameters: N::Params) {
+        self.send(Notification::new(N::METHOD.as_str().to_owned(), parameters));
     }
 
-    fn show(&self, kind: u8, message: &str) {
-        self.notify("window/showMessage", json!({ "type": kind, "message": message }));
+    fn show(&self, kind: MessageType, message: &str) {
+        self.notify::<lsp::ShowMessageNotification>(lsp::ShowMessageParams::new(
+            kind,
+            message.into(),
+        ));
     }
 
     fn respond(&mut self, Request { id, method, params }: Request) {
-        let error = |code: ErrorCode, text| Response::new_err(id.clone(), code as i32, text);
-        let response = match answer(&mut self.workspace, &method, &params, self.takes_snippets) {
-            Ok(result) => Response { id: id.clone(), response_result: Ok(result) },
-            Err(Refusal::Method) => error(ErrorCode::MethodNotFound, format!("no `{method}` here")),
-            Err(Refusal::Parameters(cause)) => error(ErrorCode::InvalidParams, cause.to_owned()),
-            Err(Refusal::Failed(cause)) => error(ErrorCode::RequestFailed, cause),
+        let result = if self.is_shut_down {
+            Err((ErrorCode::InvalidRequest, "the server has been shut down".to_owned()))
+        } else if method == lsp::LspRequestMethod::Shutdown.as_str() {
+            self.is_shut_down = true;
+            Ok(Value::Null)
+        } else {
+            answer(&mut self.workspace, &method, &params, self.takes_snippets)
         };
-        self.send(response);
+        self.send(match result {
+            Ok(result) => Response { id, response_result: Ok(result) },
+            Err((code, cause)) => Response::new_err(id, code as i32, cause),
+        });
     }
 
     /// `None` if no text can have changed.
-    fn take_note(&mut self, Notification { method, mut params }: Notification) -> Option<()> {
-        let uri = params["textDocument"]["uri"].as_str().unwrap_or_default().to_owned();
-        let text = match method.as_str() {
-            "textDocument/didOpen" => params.pointer_mut("/textDocument/text"),
-            "textDocument/didChange" => {
-                params.get_mut("contentChanges")?.as_array_mut()?.last_mut()?.get_mut("text")
+    fn take_note(&mut self, Notification { method, params }: Notification) -> Option<()> {
+        let about = Text::deserialize(&params["textDocument"]).ok();
+        match (Method::from(&*method), about) {
+            (
+                Method::TextDocumentDidOpen | Method::TextDocumentDidChange,
+                Some(Text { uri, version, text }),
+            ) => {
+                let changed =
+                    || Some(params["contentChanges"].as_array()?.last()?["text"].as_str()?.into());
+                self.published.remove(&uri);
+                self.workspace.open(uri, changed().or(text)?, version);
             }
-            "textDocument/didClose" => {
+            (Method::TextDocumentDidClose, Some(Text { uri, .. })) => {
                 self.workspace.close(&uri);
                 self.published.remove(&uri);
-                self.notify(
-                    "textDocument/publishDiagnostics",
-                    json!({ "uri": uri, "diagnostics": [] }),
-                );
-                return Some(());
+                self.tell(uri, None, Vec::new());
             }
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
-                self.workspace.forget_disk();
-                return Some(());
+            (Method::TextDocumentDidSave | Method::WorkspaceDidChangeWatchedFiles, _) => {
+                self.workspace.forget_disk()
             }
-            _ => None,
-        };
-        let Value::String(text) = text?.take() else { return None };
-        self.published.remove(&uri);
-        self.workspace.open(uri, text, params["textDocument"]["version"].as_i64());
+            _ => return None,
+        }
         Some(())
     }
 
@@ -158,9 +171,13 @@ impl Server<'_> {
                 continue;
             };
             if self.published.insert(uri.clone(), found.clone()).as_ref() != Some(&found) {
-                let parameters = json!({ "uri": uri, "version": version, "diagnostics": found });
-                self.notify("textDocument/publishDiagnostics", parameters);
+                self.tell(uri, version, found);
             }
         }
+    }
+
+    fn tell(&self, uri: Uri, version: Option<i32>, diagnostics: Vec<lsp::Diagnostic>) {
+        let parameters = lsp::PublishDiagnosticsParams { uri, version, diagnostics };
+        self.notify::<lsp::PublishDiagnosticsNotification>(parameters);
     }
 }

@@ -1,11 +1,13 @@
 //! The texts that are open in the editor, and what has been worked out about them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use gen_lsp_types::{Location, Range, Uri};
 use udonasm::Api;
 use udonasm::ide::{Document, Place};
 
-use super::files::{Lines, Location, Range, name_of, path_of, uri_of};
+use super::files::{Lines, name_of};
 use crate::cli::folder::read_included;
 
 pub struct Workspace<'a> {
@@ -16,9 +18,9 @@ pub struct Workspace<'a> {
 }
 
 struct Open {
-    uri: String,
+    uri: Uri,
     text: String,
-    version: Option<i64>,
+    version: Option<i32>,
 }
 
 /// One open file, as a part of the largest open document that has it.
@@ -27,7 +29,7 @@ pub struct View<'a> {
     /// Which of the document's files it is.
     pub file: usize,
     /// The URI and the lines of each.
-    pub files: Vec<(String, Lines<'a>)>,
+    pub files: Vec<(Uri, Lines<'a>)>,
 }
 
 impl<'a> Workspace<'a> {
@@ -35,7 +37,7 @@ impl<'a> Workspace<'a> {
         Self { api, open: BTreeMap::new(), documents: BTreeMap::new() }
     }
 
-    pub fn open(&mut self, uri: String, text: String, version: Option<i64>) {
+    pub fn open(&mut self, uri: Uri, text: String, version: Option<i32>) {
         let name = name_of(&uri);
         self.documents.retain(|_, document| document.files().all(|(file, _)| file != name));
         if self.open.insert(name, Open { uri, text, version }).is_none() {
@@ -44,7 +46,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    pub fn close(&mut self, uri: &str) {
+    pub fn close(&mut self, uri: &Uri) {
         self.open.remove(&name_of(uri));
         self.forget_disk();
     }
@@ -53,17 +55,17 @@ impl<'a> Workspace<'a> {
         self.documents.clear();
     }
 
-    pub fn open_files(&self) -> Vec<(String, Option<i64>)> {
+    pub fn open_files(&self) -> Vec<(Uri, Option<i32>)> {
         self.open.values().map(|open| (open.uri.clone(), open.version)).collect()
     }
 
-    pub fn view(&mut self, uri: &str) -> Option<View<'_>> {
+    pub fn view(&mut self, uri: &Uri) -> Option<View<'_>> {
         let read = |name: &str| match self.open.get(name) {
             Some(open) => Ok(open.text.clone().into_bytes()),
-            None => {
-                let path = path_of(name).ok_or("this text has no folder until it is saved")?;
-                read_included(&path).map_err(|cause| cause.to_string())
+            None if Path::new(name).is_absolute() => {
+                read_included(Path::new(name)).map_err(|cause| cause.to_string())
             }
+            None => Err("this text has no folder until it is saved".to_owned()),
         };
         for (name, open) in &self.open {
             let analyse = || Document::new(name, &open.text, self.api, &read);
@@ -76,9 +78,9 @@ impl<'a> Workspace<'a> {
         let (document, file) = holders.max_by_key(|(it, file)| (it.files().count(), *file == 0))?;
         let files = document.files().map(|(name, text)| {
             let open = self.open.get(&name).map(|open| open.uri.clone());
-            (open.unwrap_or_else(|| uri_of(&name)), Lines::of(text))
+            Some((open.or_else(|| Uri::from_file_path(&name).ok())?, Lines::of(text)))
         });
-        Some(View { document, file, files: files.collect() })
+        Some(View { document, file, files: files.collect::<Option<_>>()? })
     }
 }
 
@@ -91,7 +93,7 @@ impl View<'_> {
         self.files[place.file].1.range(&place.bytes)
     }
 
-    pub fn location(&self, place: &Place) -> Location<'_> {
-        Location { uri: &self.files[place.file].0, range: self.range(place) }
+    pub fn location(&self, place: &Place) -> Location {
+        Location { uri: self.files[place.file].0.clone(), range: self.range(place) }
     }
 }
