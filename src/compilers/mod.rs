@@ -3,6 +3,7 @@
 
 mod class;
 mod counters;
+mod cyan_trigger;
 mod identity;
 mod interface;
 mod methods;
@@ -16,6 +17,5 @@ pub use interface::{is_interface, method_of_result, parameter_name};
 pub use methods::method_name;
 pub use purposes::{holds_addresses, is_compiler_made, names_constant};
 pub use variables::{
-    Naming, Purpose, is_laid_out_backwards, may_be_parameter, property_of_backing_field,
-    says_it_has_parameters,
+    Naming, Purpose, is_laid_out_backwards, property_of_backing_field, says_it_has_parameters,
 };

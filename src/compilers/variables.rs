@@ -2,7 +2,8 @@
 
 use super::class::describes_class;
 use super::counters::after_leading_counter;
-use super::interface::method_of_result;
+use super::cyan_trigger;
+use super::interface::{is_interface, method_of_result};
 use super::purposes::is_compiler_made;
 use crate::program::Program;
 
@@ -28,9 +29,10 @@ pub enum Purpose<'a> {
 }
 
 /// The rules by which one program's variables are named.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Naming {
     is_katsudon: bool,
+    pub is_cyan_trigger: bool,
     pub is_udonsharp: bool,
 }
 
@@ -38,6 +40,7 @@ impl Naming {
     pub fn of(program: &Program) -> Self {
         Self {
             is_katsudon: program.variables.find("__typeID").is_some(),
+            is_cyan_trigger: cyan_trigger::made(program),
             is_udonsharp: program.class_name().is_some(),
         }
     }
@@ -46,6 +49,14 @@ impl Naming {
         match after_leading_counter(name) {
             _ if name == EVENT_RESULT => Purpose::Result(None),
             _ if describes_class(name) => Purpose::Temporary,
+            // A name of UdonSharp's is then another behaviour's, spelt in a string.
+            _ if self.is_cyan_trigger && !is_interface(name) => {
+                if cyan_trigger::is_own_slot(name) {
+                    Purpose::Temporary
+                } else {
+                    Purpose::Field(name)
+                }
+            }
             Some(rest) if self.is_katsudon && !KATSUDON_SLOTS.contains(&rest) => {
                 Purpose::Field(rest)
             }
@@ -58,6 +69,11 @@ impl Naming {
                 .and_then(|rest| without_type(rest.rsplit_once('_')?.0)))
             .map_or(Purpose::Temporary, Purpose::Local),
         }
+    }
+
+    /// UdonSharp 0.x numbers locals in front, and its first versions did the same to parameters.
+    pub fn may_be_parameter(self, local: &str) -> bool {
+        self.is_udonsharp && after_leading_counter(local).is_some()
     }
 }
 
@@ -97,11 +113,6 @@ pub fn is_laid_out_backwards(parameter: &str) -> bool {
         .is_some_and(|rest| rest.starts_with("mp_") && !rest.ends_with("__param"))
 }
 
-/// UdonSharp 0.x numbers locals in front, and its first versions did the same to parameters.
-pub fn may_be_parameter(local: &str) -> bool {
-    after_leading_counter(local).is_some()
-}
-
 /// UdonSharp 1.x numbers the entry point of each method that has parameters.
 pub fn says_it_has_parameters(entry_point: &str) -> bool {
     after_leading_counter(entry_point).is_some()
@@ -118,7 +129,7 @@ mod tests {
 
     #[test]
     fn the_authors_names_are_found_inside_the_compilers() {
-        let purpose = |name| Naming { is_katsudon: false, is_udonsharp: true }.purpose(name);
+        let purpose = |name| Naming { is_udonsharp: true, ..Naming::default() }.purpose(name);
         assert_eq!(purpose("__lcl_row_2_SystemInt32_0"), Purpose::Local("row_2"));
         assert_eq!(purpose("__lcl_label_TMProTMP_Text_1"), Purpose::Local("label"));
         assert_eq!(purpose("__3_player_VRCPlayerApi"), Purpose::Local("player"));
@@ -128,11 +139,11 @@ mod tests {
         assert_eq!(purpose("__7_intnl_SystemBoolean"), Purpose::Temporary);
         assert_eq!(purpose("__instance_1A"), Purpose::Temporary);
         assert_eq!(
-            Naming { is_katsudon: true, is_udonsharp: false }.purpose("__0_item"),
+            Naming { is_katsudon: true, ..Naming::default() }.purpose("__0_item"),
             Purpose::Field("item")
         );
         assert_eq!(
-            Naming { is_katsudon: true, is_udonsharp: false }.purpose("__0_tmp"),
+            Naming { is_katsudon: true, ..Naming::default() }.purpose("__0_tmp"),
             Purpose::Temporary
         );
     }

@@ -15,7 +15,7 @@ mod variables;
 pub use print::{Decompiled, Gap};
 pub(crate) use print::{Line, Member};
 
-use self::expressions::{conditions, inline};
+use self::expressions::{conditions, copies, inline};
 use self::lift::{constants, entries, methods, plumbing, recursion, stack_arguments};
 use self::names::{locals, members};
 use self::tree::{Calls, Class, Storage, Uses, broken_invariant, tidy};
@@ -54,6 +54,7 @@ fn recover<'p>(analysis: &Analysis<'p>, api: Option<&'p Api>, watcher: Watcher) 
         passes.class = empty();
         passes.find_variables(analysis, false);
     }
+    passes.run("copies", copies::replace);
     passes.run("inline", inline::simplify);
     passes.run("conditions", conditions::fold);
     passes.run("narrow", retype::narrow);

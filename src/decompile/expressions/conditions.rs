@@ -163,7 +163,13 @@ impl Folder<'_, '_, '_> {
             return None;
         }
         let condition = self.take_value(label)?;
-        let (first, second) = (self.dissolve(then)?, self.dissolve(otherwise)?);
+        let arms = [self.dissolve(then)?, self.dissolve(otherwise)?];
+        // Udon reads null as a value type's default, but an arm of `?:` would stay null.
+        let (class, ty) = (&*self.draft.class, &self.draft.class[var].ty);
+        let [first, second] = arms.map(|it| {
+            let is_default = class.is_null(&it) && ty.shape.is_value_type();
+            if is_default { Node::Default(ty.clone()).at(it.at) } else { it }
+        });
         let parts = if self.block(otherwise).position < self.block(then).position {
             [not(condition), second, first]
         } else {

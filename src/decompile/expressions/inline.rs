@@ -2,8 +2,6 @@
 //!
 //! `t = a.x; u = t + 1; F(u)` becomes `F(a.x + 1)`.
 
-use foldhash::HashMap;
-
 use super::draft::{Draft, WINDOW, rewrite_methods};
 use super::idioms;
 use crate::decompile::tree::{
@@ -13,7 +11,7 @@ use crate::decompile::tree::{
 pub fn simplify(class: &mut Class) {
     rewrite_methods(class, |draft| {
         let labels = 0..draft.blocks().len();
-        replace_copies(draft);
+
         for label in labels.clone().rev() {
             // A cast stays for now, since it may say what type a result has.
             draft.drop_where(label, |class, uses, statement| {
@@ -49,43 +47,6 @@ pub fn absorb(draft: &mut Draft, label: Label) {
 fn dead_value<'a>(class: &Class, uses: &Uses, statement: &'a Expr) -> Option<&'a Expr> {
     let (var, value) = statement.as_assignment()?;
     (class[var].storage == Storage::Temporary && uses.reads(var) == 0).then_some(value)
-}
-
-/// A temporary that only copies a constant, or a local that never changes, is that, everywhere.
-fn replace_copies(draft: &mut Draft) {
-    let mut values: HashMap<Var, Node> = HashMap::default();
-    for label in 0..draft.blocks().len() {
-        for index in 0..draft.statements(label).len() {
-            let value_of = |it: &Expr| values.get(&it.as_read()?);
-            if draft.statements(label)[index].any(&|it| value_of(it).is_some()) {
-                draft.edit(label, index, |statement| {
-                    statement.visit_mut(&mut |it| {
-                        if let Some(value) = value_of(it) {
-                            it.node = value.clone();
-                        }
-                    });
-                });
-            }
-            if let Some((var, value)) = draft.statements(label)[index].as_assignment()
-                && is_alias(draft.class, draft.uses(), var, value)
-            {
-                values.insert(var, value.node.clone());
-            }
-        }
-    }
-}
-
-fn is_alias(class: &Class, uses: &Uses, var: Var, value: &Expr) -> bool {
-    let is_fixed = |source: Var| {
-        class[source].is_local()
-            && uses.writes(source) == u32::from(!class[source].is_parameter)
-            && !class[source].needs_default
-            && fits(&class[source].ty, &class[var].ty)
-    };
-    uses.is_temporary(class, var, uses.reads(var), 1)
-        && !class[var].needs_default
-        && (value.as_constant().is_some()
-            || uses.reads(var) > 1 && value.as_read().is_some_and(is_fixed))
 }
 
 fn take_in_values(draft: &mut Draft, label: Label) {

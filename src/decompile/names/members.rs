@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::hints::{for_helper, for_method, for_type, held_name};
 use super::identifiers::{Taken, identifier, lower_camel, upper_camel};
+use crate::catalog::Event;
 use crate::compilers::{Purpose, method_name, property_of_backing_field};
 use crate::decompile::tree::{
     Class, Expr, Method, MethodId, Passing, Statement, Storage, Uses, Var, visit_heads,
@@ -85,7 +86,20 @@ fn shown_fields(class: &Class, uses: &Uses) -> Vec<Var> {
 }
 
 fn held_method_name<'p>(method: &Method<'p>) -> Option<&'p str> {
-    method.event.or(method.label).map(method_name)
+    // VRChat never runs an `_update` that isn't exported, so that is no `Update`.
+    let label = method.label.map(|it| if Event::find(it).is_some() { it } else { method_name(it) });
+    method.event.map(method_name).or(label)
+}
+
+/// Whether UdonSharp takes a method of this name and these parameters for one of VRChat's events.
+fn passes_for_event(class: &Class, method: MethodId, name: &str) -> bool {
+    let parameters = &class[method].parameters;
+    let event = Event::find(&format!("_{}", lower_camel(name))).filter(|it| it.method == name);
+    class[method].built_in().is_none()
+        && event.is_some_and(|event| {
+            let types = parameters.iter().map(|(var, _)| &*class[*var].ty.udon);
+            parameters.is_empty() || types.eq(event.parameters.iter().map(|it| it.ty))
+        })
 }
 
 /// The field of `return field;`.
@@ -192,7 +206,12 @@ fn name_exported(class: &mut Class, mut methods: Vec<MethodId>, names: &mut Take
             class[id].parameters.iter().map(|(var, _)| class[*var].ty.udon.clone()).collect();
         let is_free =
             !names.has(&name) || overloads.contains(&name) && class[id].built_in().is_none();
-        class[id].name = if is_free && signatures.insert((name.clone(), types)) {
+        class[id].name = if passes_for_event(class, id, &name) {
+            class[id].gap = Some(
+                "this event is renamed, since a method of its name would be one that VRChat runs",
+            );
+            names.claim_exactly(&format!("{name}_"))
+        } else if is_free && signatures.insert((name.clone(), types)) {
             names.add(&name);
             overloads.insert(name.clone());
             name
@@ -218,7 +237,7 @@ fn name_private(class: &mut Class, methods: Vec<MethodId>, names: &mut Taken) ->
     }
     wishes.sort_by_key(|((rank, _), _)| *rank);
     for ((_, wish), id) in wishes {
-        class[id].name = names.claim(&wish, |_| true);
+        class[id].name = names.claim(&wish, |name| !passes_for_event(class, id, name));
     }
     helpers
 }

@@ -22,7 +22,7 @@ impl Printer<'_, '_> {
             Node::Constant(slot) => self.constant(*slot, &self.class.type_of(expr)),
             Node::Number(number) => Text::number(number.to_string()),
             Node::Default(ty) => self.default(ty),
-            Node::Always => Text::primary("true"),
+            Node::Truth(holds) => Text::primary(holds.to_string()),
             Node::IsNull(inner) => {
                 Text::new(Precedence::Equality, format!("{} == null", self.expression(inner)))
             }

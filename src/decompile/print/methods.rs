@@ -64,6 +64,10 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn method(&mut self, method: &Method, body: &[Statement]) {
+        if let Some(reason) = method.gap {
+            self.gap(method.start, reason);
+            self.line(format!("// udonasm: {reason}"));
+        }
         if let Some(rate) = method.event.and_then(|event| self.rates.get(event)).copied() {
             let attribute = self.attribute("VRC.SDK3.UdonNetworkCalling", "NetworkCallable");
             self.line(if rate == USUAL_RATE {

@@ -172,7 +172,7 @@ impl<'a> Interpreter<'a> {
                 self.write(*var, operate(operator.sign(), old, 1), locals);
                 old
             }
-            Node::Always => 1,
+            Node::Truth(holds) => (*holds).into(),
             Node::Not(inner) => (self.value(inner, locals)? == 0).into(),
             Node::Logical(connective, sides) => {
                 let [left, right] = &**sides;

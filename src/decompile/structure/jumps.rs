@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_goto_may_leave_braces_but_not_enter_them() {
-        let braced = |shape| Statement::when(Node::Always.into(), shape);
+        let braced = |shape| Statement::when(Node::Truth(true).into(), shape);
         assert!(are_in_scope(&[braced(Shape::Goto(1)), Shape::Label(1).into()]));
         assert!(!are_in_scope(&[braced(Shape::Label(1)), Shape::Goto(1).into()]));
         assert!(!are_in_scope(&[braced(Shape::Label(1)), Shape::Label(1).into()]));

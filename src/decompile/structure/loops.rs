@@ -61,7 +61,7 @@ fn steps(class: &Class, before: &[Statement], it: &mut Loop) -> Option<()> {
     let Loop { head, body, again, .. } = it;
     let condition = match head {
         _ if has_goto(body, (*again)?) => return None,
-        Head::Forever => &mut Node::Always.into(),
+        Head::Forever => &mut Node::Truth(true).into(),
         Head::While(condition) => condition,
         _ => return None,
     };

@@ -75,6 +75,8 @@ pub struct Method<'p> {
     pub is_recursive: bool,
     /// The field whose change runs it, with the slot for the new value.
     pub callback: Option<(Var, Var)>,
+    /// What C# can't say of the method as a whole.
+    pub gap: Option<&'static str>,
     pub name: String,
 }
 

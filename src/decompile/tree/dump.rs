@@ -56,7 +56,7 @@ impl Display for Expr {
             Node::Constant(slot) => return write!(f, "first(v{})", slot.index()),
             Node::Place(var, passing) => return write!(f, "{passing:?}(v{})", var.0),
             Node::Step(_, var) => return write!(f, "Step(v{})", var.0),
-            Node::Number(_) | Node::Always | Node::Gap(_) | Node::OutOfRange => {
+            Node::Number(_) | Node::Truth(_) | Node::Gap(_) | Node::OutOfRange => {
                 return write!(f, "{:?}", self.node);
             }
             Node::Extern(callee, _) => callee.sign().unwrap_or(&callee.member),

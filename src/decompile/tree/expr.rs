@@ -35,8 +35,7 @@ pub enum Node {
     Constant(HeapIndex),
     Number(i64),
     Default(Ty),
-    /// `true`
-    Always,
+    Truth(bool),
     IsNull(Box<Expr>),
     Extern(Rc<Callee>, Vec<Expr>),
     Call(MethodId, Vec<Expr>),
@@ -120,7 +119,7 @@ impl Expr {
 
     /// Moves the expression out, for a rewrite that puts another in its place.
     pub fn take(&mut self) -> Self {
-        std::mem::replace(self, Node::Always.into())
+        std::mem::replace(self, Node::Truth(true).into())
     }
 
     /// For the walks that treat all nodes alike.
@@ -138,7 +137,7 @@ impl Expr {
             Extern(_, all) | Call(_, all) | Remote(_, all) | Array(_, all) => all,
             Logical(_, both) | Update(_, both) => &both[..],
             Choice(all) => &all[..],
-            Read(_) | Place(..) | Constant(_) | Number(_) | Default(_) | Always | Step(..)
+            Read(_) | Place(..) | Constant(_) | Number(_) | Default(_) | Truth(_) | Step(..)
             | Gap(_) | Return(None) | OutOfRange => &[],
         }
     }
@@ -157,7 +156,7 @@ impl Expr {
             Extern(_, all) | Call(_, all) | Remote(_, all) | Array(_, all) => all,
             Logical(_, both) | Update(_, both) => &mut both[..],
             Choice(all) => &mut all[..],
-            Read(_) | Place(..) | Constant(_) | Number(_) | Default(_) | Always | Step(..)
+            Read(_) | Place(..) | Constant(_) | Number(_) | Default(_) | Truth(_) | Step(..)
             | Gap(_) | Return(None) | OutOfRange => &mut [],
         }
     }

@@ -55,7 +55,7 @@ impl Class<'_> {
             }
             Node::Constant(slot) => self.constant_type(*slot),
             Node::Number(_) => self.types.get(INT32),
-            Node::Always | Node::IsNull(_) | Node::Not(_) | Node::Logical(..) => {
+            Node::Truth(_) | Node::IsNull(_) | Node::Not(_) | Node::Logical(..) => {
                 self.types.get(BOOLEAN)
             }
             Node::Default(ty) | Node::Cast(ty, _) | Node::NewArray(ty, _) | Node::Array(ty, _) => {

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::compilers::{Purpose, may_be_parameter};
+use crate::compilers::Purpose;
 use crate::decompile::tree::{Calls, Class, MethodId, Place, Storage, Uses, Var, Variable};
 
 /// Early UdonSharp names a parameter as it names a local. No method that reads it writes it, though.
@@ -10,7 +10,7 @@ pub fn find_unmarked_parameters(class: &mut Class) {
     let mut ways: HashMap<_, [bool; 2]> = HashMap::default();
     for (Place { method, .. }, statement) in class.places() {
         statement.accesses(&mut |var, access| {
-            if class[var].symbol.is_some_and(may_be_parameter) {
+            if class[var].symbol.is_some_and(|it| class.naming.may_be_parameter(it)) {
                 ways.entry((var, method)).or_default()[access as usize] = true;
             }
         });

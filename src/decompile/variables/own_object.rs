@@ -25,7 +25,7 @@ pub fn resolve(class: &mut Class) {
     let is_done = class.add(flag);
     let mut body = vec![
         Statement::when(Expr::read(is_done), Expr::from(Node::Return(None))),
-        Expr::assign(is_done, Node::Always.into()).into(),
+        Expr::assign(is_done, Node::Truth(true).into()).into(),
     ];
     for (field, slot) in fields.into_iter().filter_map(|field| Some((field, class[field].slot?))) {
         let is_unset = Node::IsNull(Expr::read(field).into()).into();
