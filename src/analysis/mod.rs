@@ -6,7 +6,6 @@
 //! Compiled programs usually take one round.
 
 mod addresses;
-#[allow(dead_code)]
 mod chart;
 mod code;
 mod graph;
@@ -20,6 +19,7 @@ mod walk;
 mod writes;
 
 pub use addresses::Addresses;
+pub use chart::{Change, Chart, ChartBlock, Found, Point, Runs, Search, Stores};
 pub use code::{Code, Signatures};
 pub use graph::{Block, BlockId, Call, Exit, FunctionId, Graph, Link, Origin, Step};
 pub use operands::Arguments;
@@ -30,7 +30,6 @@ pub use writes::{Reach, Source, Write, Writes, passed_slots};
 
 use std::cell::LazyCell;
 
-use self::chart::Change;
 use self::trace::Trace;
 use self::walk::{Hints, Kept, Walk};
 use crate::catalog::Api;

@@ -2,7 +2,6 @@
 
 mod api;
 mod bases;
-#[allow(dead_code)]
 mod effects;
 mod events;
 mod externs;

@@ -92,7 +92,7 @@ impl<'p> Passes<'_, 'p> {
         self.run("widen", retype::widen);
         let calls = Calls::in_class(&self.class);
         let known = self.run("known parameters", |class| Known::of(class, &calls));
-        let traffic = self.run("storage", |class| storage::decide(class, &calls, &known));
+        let traffic = self.run("storage", |class| storage::decide(class, &calls, &known, analysis));
         self.run("signatures", |class| signatures::write(class, &calls, &known, traffic));
         self.run("webs", webs::separate);
         self.run("effects", |class| calls.sum_up_effects(class));

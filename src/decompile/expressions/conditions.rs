@@ -137,7 +137,7 @@ impl Folder<'_, '_, '_> {
         let both =
             value.as_operation(["&", "|"][side]).filter(|(left, _)| left.as_read() == Some(var));
         let right = both.map_or(value, |(_, right)| right);
-        let fields = Effects::READS_ANY_FIELD | Effects::WRITES_ANY_FIELD;
+        let fields = Effects::READS_VARIABLES | Effects::WRITES_VARIABLES;
         let is_unseen =
             class[var].is_local() || !Footprint::of(class, right).effects.has_any(fields);
         if !is_unseen || right.mentions(var) || left.depth() >= DEEPEST_EXPRESSION {

@@ -27,7 +27,7 @@ fn array(class: &Class, block: &[Expr]) -> Option<Fold> {
     let (_, new) = block[start].as_assignment().filter(|(target, _)| *target == var)?;
     let Node::NewArray(ty, length) = &new.node else { return None };
     class.integer(length).filter(|&length| length == highest as i128 + 1)?;
-    let fields = Effects::READS_ANY_FIELD | Effects::WRITES_ANY_FIELD;
+    let fields = Effects::READS_VARIABLES | Effects::WRITES_VARIABLES;
     let mut items = Vec::new();
     for statement in &block[start + 1..] {
         let (array, index, item) = store(class, statement)?;
@@ -89,7 +89,7 @@ fn written_argument(class: &Class, uses: &Uses, block: &[Expr]) -> Option<Fold> 
         })?;
     let count = 1 + u32::from(passing == Passing::Ref);
     let is_unseen = class[var].is_local()
-        || call.as_extern().is_some_and(|(it, _)| !it.effects.has_any(Effects::WRITES_ANY_FIELD))
+        || call.as_extern().is_some_and(|(it, _)| !it.effects.has_any(Effects::WRITES_VARIABLES))
             && passing == Passing::Out;
     let is_stand_in = uses.is_temporary(class, temporary, count, count)
         && class[var].ty.udon == class[temporary].ty.udon;

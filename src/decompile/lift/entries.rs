@@ -4,12 +4,11 @@
 //! is an entry that calls a property's setter.
 
 use crate::analysis::Code;
+use crate::catalog::{CHANGE_PREFIX, OLD_VALUE_PREFIX};
 use crate::compilers::Purpose;
 use crate::decompile::tree::{Calls, Class, Expr, Method, MethodId, Node, Uses, Var, callee_of};
 use crate::program::Instruction;
 
-const CHANGE_EVENT: &str = "_onVarChange_";
-const OLD_VALUE: &str = "_old_";
 /// How many instructions may work out the arguments of one call.
 const LONGEST_CALL: usize = 1024;
 
@@ -100,11 +99,11 @@ fn only_callee(entry: &Method) -> Option<MethodId> {
 
 /// `value = field; field = _old_field;` leaves it to a setter to make the change.
 fn callback(class: &Class, uses: &Uses, entry: &Method) -> Option<(Var, Var, Var)> {
-    let name = entry.event?.strip_prefix(CHANGE_EVENT)?;
+    let name = entry.event?.strip_prefix(CHANGE_PREFIX)?;
     let [first, second, ..] = &entry.blocks.first()?.statements[..] else { return None };
     let ((value, field), (restored, old)) = (Expr::as_copy(first)?, Expr::as_copy(second)?);
     let is_named = class[field].symbol == Some(name)
-        && class[old].symbol?.strip_prefix(OLD_VALUE) == Some(name);
+        && class[old].symbol?.strip_prefix(OLD_VALUE_PREFIX) == Some(name);
     let is_private = uses.total(old) == 1 && !class[old].is_known_by_name;
     let is_parameter = matches!(class[value].purpose, Purpose::Parameter(_));
     (is_named && is_private && is_parameter && restored == field).then_some((field, value, old))

@@ -5,6 +5,7 @@
 use foldhash::HashSet;
 
 use crate::analysis::Analysis;
+use crate::catalog::OLD_VALUE_PREFIX;
 use crate::compilers::Purpose;
 use crate::decompile::tree::{Access, Class, Expr, Form, Var, is};
 use crate::program::Opcode;
@@ -67,6 +68,7 @@ fn address_holders(class: &Class, analysis: &Analysis) -> Vec<Var> {
         let Some(variable) = class.variables.get(var.0) else { return false };
         variable.ty.udon.starts_with("SystemUInt32")
             && !variable.is_known_by_name
+            && variable.symbol.is_none_or(|name| !name.starts_with(OLD_VALUE_PREFIX))
             && variable.slot.is_none_or(|slot| !untold.contains(&slot))
             && matches!(
                 variable.purpose,

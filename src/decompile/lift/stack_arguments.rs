@@ -134,7 +134,7 @@ fn is_read_at_once(class: &Class, method: &Method, parameter: Var, given: &[Var]
                 class[*var].slot.is_none()
                     || given.iter().any(|it| it == var || class[*it].slot.is_none())
             }
-            Node::Extern(callee, _) => callee.effects.has_any(Effects::WRITES_ANY_FIELD),
+            Node::Extern(callee, _) => callee.effects.has_any(Effects::WRITES_VARIABLES),
             other => matches!(other, Node::Call(..)),
         })
     };

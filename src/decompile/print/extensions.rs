@@ -132,18 +132,17 @@ impl Printer<'_, '_> {
                 printer.extension(remote, extension, &behaviour)
             });
         }
-        for (name, parameters, call) in [
-            (SETTER, ", object value", "SetProgramVariable(name, value)"),
-            (SENDER, "", "SendCustomEvent(name)"),
-        ] {
-            self.blank_line();
-            self.open(format!(
-                "private static {behaviour} {name}(this {behaviour} it, string name{parameters})"
-            ));
-            self.line(format!("it.{call};"));
-            self.line("return it;");
-            self.close();
-        }
+        self.blank_line();
+        self.open(format!(
+            "private static {behaviour} {SETTER}(this {behaviour} it, string name, object value)"
+        ));
+        self.line("it.SetProgramVariable(name, value);");
+        self.line("return it;");
+        self.close();
+        self.blank_line();
+        self.line(format!(
+            "private static void {SENDER}(this {behaviour} it, string name) => it.SendCustomEvent(name);"
+        ));
         self.close();
     }
 
@@ -163,25 +162,25 @@ impl Printer<'_, '_> {
             call += &format!(".{SETTER}({}, {name})", string(variable));
         }
         call += &format!(".{SENDER}({})", string(&remote.event));
-        let mut result = "void".to_owned();
-        if let Some(variable) = &remote.result {
-            call += &format!(".GetProgramVariable({})", string(variable));
-            let (ty, is_converted) =
-                remote.result_type.as_ref().map_or((OBJECT, false), |(ty, it)| (&**ty, *it));
-            result = self.type_name(&self.class.types.get(ty));
-            if is_converted {
-                call = format!(
-                    "{}.To{}({call})",
-                    self.qualified("System", "Convert"),
-                    ty.trim_start_matches("System")
-                );
-            } else if ty != OBJECT {
-                call = format!("({result}){call}");
-            }
+        let name = escaped(&extension.name);
+        let Some(variable) = &remote.result else {
+            let text = self.counted(&format!("public static void {name}({parameters}) => {call};"));
+            return self.line(text);
+        };
+        let mut fetch = format!("it.GetProgramVariable({})", string(variable));
+        let (ty, is_converted) =
+            remote.result_type.as_ref().map_or((OBJECT, false), |(ty, it)| (&**ty, *it));
+        let result = self.type_name(&self.class.types.get(ty));
+        if is_converted {
+            let convert = self.qualified("System", "Convert");
+            fetch = format!("{convert}.To{}({fetch})", ty.trim_start_matches("System"));
+        } else if ty != OBJECT {
+            fetch = format!("({result}){fetch}");
         }
+        // The callee may call back and get here again. Only this makes UdonSharp keep `it` meanwhile.
+        let attribute = self.attribute("UdonSharp", "RecursiveMethod");
         let text = self.counted(&format!(
-            "public static {result} {}({parameters}) => {call};",
-            escaped(&extension.name)
+            "[{attribute}] public static {result} {name}({parameters}) {{ {call}; return {fetch}; }}"
         ));
         self.line(text);
     }

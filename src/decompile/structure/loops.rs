@@ -134,7 +134,7 @@ fn foreach(class: &Class, uses: &Uses, before: &mut Vec<Statement>, it: &mut Loo
         head.accesses(&mut |var, access| reads += u32::from((var, access) == (item, Access::Read)));
         is_changed |= head.writes(collection)
             || !class[collection].is_local()
-                && Footprint::of(class, head).effects.has_any(Effects::WRITES_ANY_FIELD);
+                && Footprint::of(class, head).effects.has_any(Effects::WRITES_VARIABLES);
     });
     let is_own = class[item].is_local()
         && (uses.reads(item), uses.writes(item)) == (reads, 1)

@@ -1,69 +1,7 @@
 //! An extern as C# sees it: how it is written, and what it may do.
 
-use super::effects::Effects;
-use super::types::{BEHAVIOUR, OBJECT, RECEIVER, Ty, Types, is, is_integer};
-use crate::catalog::Signature;
-
-/// The members whose `Ref` parameters are `ref`. Those of all others are `out`.
-const TAKE_REF: [&str; 14] = [
-    "DisableKeyword",
-    "EnableKeyword",
-    "GetHumanPose",
-    "GetInternalHumanPose",
-    "Inverse3DAffine",
-    "IsKeywordEnabled",
-    "OrthoNormalize",
-    "PopulateUIVertex",
-    "SetHumanPose",
-    "SetInternalHumanPose",
-    "SetKeyword",
-    "SmoothDamp",
-    "SmoothDampAngle",
-    "TriggerSubEmitter",
-];
-
-/// The engine's types whose members only calculate.
-const MATHEMATICS: [&str; 11] = [
-    "Color",
-    "Color32",
-    "Mathf",
-    "Matrix4x4",
-    "Quaternion",
-    "Rect",
-    "Vector2",
-    "Vector2Int",
-    "Vector3",
-    "Vector3Int",
-    "Vector4",
-];
-
-/// Owners that run no behaviour's code, whatever the member.
-const SELF_CONTAINED: [&str; 7] = [
-    "System",
-    "UnityEngineDebug",
-    "UnityEngineLayerMask",
-    "UnityEnginePhysics",
-    "UnityEngineRandom",
-    "VRCSDK3Data",
-    "VRCSDKBaseUtilities",
-];
-
-/// How the names of methods start that answer a question, and so run no behaviour's code.
-const QUESTIONS: [&str; 13] = [
-    "Get",
-    "TryGet",
-    "Is",
-    "Has",
-    "Can",
-    "Find",
-    "To",
-    "Equals",
-    "Compare",
-    "Contains",
-    "Evaluate",
-    "Transform",
-    "InverseTransform",
-];
+use super::types::{OBJECT, Ty, Types, is};
+use crate::catalog::{BEHAVIOUR, EVENT_RECEIVER, Effects, Signature};
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,19 +67,19 @@ impl Callee {
         let by_reference = match signature.method {
             // An operator can only take `in`.
             name if name.starts_with("op_") => Passing::Value,
-            name if TAKE_REF.contains(&name) => Passing::Ref,
+            _ if signature.reads_references() => Passing::Ref,
             _ => Passing::Out,
         };
         let parameters = signature.parameters.iter().map(|&name| match name.strip_suffix("Ref") {
             Some(name) => (ty(name), by_reference),
             None => (ty(name), Passing::Value),
         });
-        let owner = ty(if signature.owner == RECEIVER { BEHAVIOUR } else { signature.owner });
+        let owner = ty(if signature.owner == EVENT_RECEIVER { BEHAVIOUR } else { signature.owner });
         let form = form_of(signature, has_instance, &owner);
         let member =
             signature.method.split_once('_').filter(|_| matches!(form, Form::Get | Form::Set));
         Self {
-            effects: effects_of(signature, form, &owner),
+            effects: signature.effects(),
             member: member.map_or(signature.method, |(_, member)| member).to_owned(),
             parameters: parameters.collect(),
             result: signature.result.map(|name| match name {
@@ -237,33 +175,4 @@ fn binary(name: &str) -> Option<Form> {
         _ => return None,
     };
     Some(Form::Binary(sign, precedence))
-}
-
-/// What isn't known to be harmless may do anything.
-fn effects_of(signature: &Signature, form: Form, owner: &Ty) -> Effects {
-    let is_mathematics =
-        signature.owner.strip_prefix("UnityEngine").is_some_and(|name| MATHEMATICS.contains(&name));
-    let is_value = matches!(signature.owner, "SystemString" | "SystemConvert" | "SystemMath")
-        || signature.owner.starts_with("System") && owner.shape.is_value_type();
-    let fills_array = signature.result.is_none() && !signature.parameters.is_empty();
-    let stays_inside = SELF_CONTAINED.iter().any(|start| signature.owner.starts_with(start))
-        || owner.shape.is_value_type()
-        || owner.element().is_some()
-        || QUESTIONS.iter().any(|start| signature.method.starts_with(start));
-    match form {
-        Form::Binary("/" | "%", _) if is_integer(owner) => Effects::READS_WORLD,
-        Form::Binary(..) | Form::Unary(_) if owner.primitive().is_some() => Effects::NONE,
-        Form::Binary("==" | "!=", _) if is_value || is(owner, OBJECT) => Effects::NONE,
-        _ if is_mathematics => Effects::NONE,
-        Form::New if owner.shape.is_value_type() => Effects::READS_WORLD,
-        Form::Binary(..) | Form::Unary(_) | Form::Conversion { .. } | Form::Get => {
-            Effects::READS_WORLD
-        }
-        _ if is_value && !fills_array || signature.method == "IsValid" => Effects::READS_WORLD,
-        _ if signature.method.starts_with("GetProgramVariable") => {
-            Effects::ACTS | Effects::READS_ANY_FIELD
-        }
-        _ if stays_inside || form == Form::New => Effects::ACTS,
-        _ => Effects::ALL,
-    }
 }

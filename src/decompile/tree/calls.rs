@@ -3,9 +3,9 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
+use super::Effects;
 use super::blocks::Label;
 use super::class::Class;
-use super::effects::Effects;
 use super::expr::{Expr, MethodId, Node};
 use super::footprint::Footprint;
 

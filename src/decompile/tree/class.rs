@@ -6,11 +6,10 @@ use foldhash::HashSet;
 
 use super::blocks::Block;
 use super::callee::Passing;
-use super::effects::Effects;
 use super::expr::{Expr, MethodId, Var};
 use super::statement::Statement;
-use super::types::{BEHAVIOUR, RECEIVER, Ty, Types, is};
-use crate::catalog::{Api, Event};
+use super::types::{Ty, Types, is};
+use crate::catalog::{Api, BEHAVIOUR, EVENT_RECEIVER, Effects, Event};
 use crate::compilers::{Naming, Purpose};
 use crate::program::{Address, HeapIndex, Program, Value};
 
@@ -96,7 +95,7 @@ impl<'p> Class<'p> {
                     if is_known_by_name { Purpose::Field(name) } else { naming.purpose(name) }
                 });
                 let ty = types.get(ty.unwrap_or(&slot.ty));
-                let ty = if is(&ty, RECEIVER) { types.get(BEHAVIOUR) } else { ty };
+                let ty = if is(&ty, EVENT_RECEIVER) { types.get(BEHAVIOUR) } else { ty };
                 Variable {
                     slot: Some(index),
                     symbol,

@@ -1,7 +1,7 @@
 //! What an expression may do, and so whether two may change places.
 
+use super::Effects;
 use super::class::{Class, Storage};
-use super::effects::Effects;
 use super::expr::{Access, Expr, Node, Var};
 
 /// The effects of an expression, and the variables that it names.
@@ -22,14 +22,14 @@ impl Footprint {
                     Node::Extern(callee, _) => callee.effects,
                     Node::Call(method, _) => class[*method].effects,
                     Node::Remote(..) | Node::Update(..) | Node::Gap(_) => Effects::ALL,
-                    Node::Cast(..) | Node::NewArray(..) => Effects::READS_WORLD,
+                    Node::Cast(..) | Node::NewArray(..) => Effects::LOOKS,
                     _ => Effects::NONE,
                 };
         });
         expr.accesses(&mut |var, access| {
             let effect = match access {
-                Access::Read => Effects::READS_ANY_FIELD,
-                Access::Write => Effects::WRITES_ANY_FIELD,
+                Access::Read => Effects::READS_VARIABLES,
+                Access::Write => Effects::WRITES_VARIABLES,
             };
             if !class[var].is_local() {
                 footprint.on_fields = footprint.on_fields | effect;
@@ -45,13 +45,13 @@ impl Footprint {
 
     /// Whether leaving it out changes nothing, unless it would have thrown.
     pub fn only_reads(&self) -> bool {
-        !self.effects.has_any(Effects::ACTS | Effects::WRITES_ANY_FIELD)
+        !self.effects.has_any(Effects::WRITES | Effects::WRITES_VARIABLES)
             && self.accesses.iter().all(|(_, access)| *access == Access::Read)
     }
 
     /// Whether it can't even throw.
     pub fn is_inert(&self) -> bool {
-        self.only_reads() && !self.effects.has_any(Effects::READS_WORLD)
+        self.only_reads() && !self.effects.has_any(Effects::LOOKS)
     }
 
     pub fn commutes_with(&self, other: &Self) -> bool {
@@ -59,13 +59,10 @@ impl Footprint {
     }
 
     fn disturbs(&self, other: &Self) -> bool {
-        let fields = Effects::READS_ANY_FIELD | Effects::WRITES_ANY_FIELD;
         let names = |var| other.accesses.binary_search_by_key(&var, |(var, _)| *var).is_ok();
-        self.effects.has_any(Effects::ACTS)
-            && other.effects.has_any(Effects::ACTS | Effects::READS_WORLD)
-            || self.effects.has_any(Effects::WRITES_ANY_FIELD)
-                && (other.effects | other.on_fields).has_any(fields)
-            || self.on_fields.has_any(Effects::WRITES_ANY_FIELD) && other.effects.has_any(fields)
+        // Two expressions that name their fields only clash if they name the same.
+        self.effects.disturbs(other.effects | other.on_fields)
+            || self.on_fields.disturbs(other.effects)
             || self.accesses.iter().any(|&(var, access)| access == Access::Write && names(var))
     }
 }

@@ -5,7 +5,6 @@ mod callee;
 mod calls;
 mod class;
 mod dump;
-mod effects;
 mod expr;
 mod footprint;
 mod invariants;
@@ -19,7 +18,6 @@ pub use blocks::{Block, Label, graph_of, predecessors, tidy};
 pub use callee::{Callee, Form, Passing, Precedence};
 pub use calls::{Calls, Place, callee_of};
 pub use class::{Class, Method, OWNERSHIP_REQUEST, Storage, Variable};
-pub use effects::Effects;
 pub use expr::{Access, Connective, DEEPEST_EXPRESSION, Expr, MethodId, Node, Remote, Var};
 pub use footprint::Footprint;
 pub use invariants::broken_invariant;
@@ -29,6 +27,8 @@ pub use statement::{
     visit_heads, visit_statements,
 };
 pub use types::{
-    BEHAVIOUR, BOOLEAN, INT32, OBJECT, STRING, Ty, fits, is, is_enum, is_integer, is_real, widens,
+    BOOLEAN, INT32, OBJECT, STRING, Ty, fits, is, is_enum, is_integer, is_real, widens,
 };
 pub use uses::Uses;
+
+pub use crate::catalog::{BEHAVIOUR, Effects};

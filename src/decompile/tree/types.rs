@@ -15,10 +15,8 @@ pub const OBJECT: &str = "SystemObject";
 pub const BOOLEAN: &str = "SystemBoolean";
 pub const INT32: &str = "SystemInt32";
 pub const STRING: &str = "SystemString";
-pub const BEHAVIOUR: &str = "VRCUdonUdonBehaviour";
 const BASE_CLASS: &str = "UdonSharpUdonSharpBehaviour";
 /// What externs call a behaviour.
-pub const RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver";
 
 #[derive(Default)]
 pub struct Types {

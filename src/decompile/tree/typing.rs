@@ -1,8 +1,9 @@
 //! The type of each expression, and the values of constants.
 
+use super::BEHAVIOUR;
 use super::class::Class;
 use super::expr::{Expr, Node};
-use super::types::{BEHAVIOUR, BOOLEAN, INT32, OBJECT, STRING, Ty, fits, is, is_enum};
+use super::types::{BOOLEAN, INT32, OBJECT, STRING, Ty, fits, is, is_enum};
 use crate::base::scalar::ScalarKind;
 use crate::program::{HeapIndex, Value};
 

@@ -3,6 +3,7 @@
 pub mod known;
 mod mentions;
 pub mod own_object;
+mod paths;
 pub mod retype;
 pub mod signatures;
 pub mod storage;

@@ -3,12 +3,14 @@
 //! Every slot outlives a call, so a field is always right. A slot can be less than that if each
 //! read, followed backwards, meets a write first. A parameter may be followed out through the entry
 //! to each caller, and a result into the call that writes it. Any other way out, and any other call
-//! that may write it, makes it a field.
+//! or nested event that may write it, makes it a field.
 
 use foldhash::HashSet;
 
 use super::known::Known;
-use super::mentions::{self, Edges, Mention, last_write, split};
+use super::mentions::{self, Mention, split};
+use super::paths::{self, Paths};
+use crate::analysis::{Analysis, Change, Found, Search};
 use crate::compilers::{Purpose, says_it_has_parameters};
 use crate::decompile::tree::{Calls, Class, MethodId, Node, Place, Storage, Uses, Var};
 
@@ -22,7 +24,7 @@ pub enum Traffic {
     Out(MethodId, Var),
 }
 
-struct Search<'a, 'p> {
+struct Judge<'a, 'p> {
     class: &'a Class<'p>,
     calls: &'a Calls,
     known: &'a Known,
@@ -31,7 +33,12 @@ struct Search<'a, 'p> {
 }
 
 /// Marks the fields, and gives each other variable's ways in and out.
-pub fn decide(class: &mut Class, calls: &Calls, known: &Known) -> Vec<Traffic> {
+pub fn decide(
+    class: &mut Class,
+    calls: &Calls,
+    known: &Known,
+    analysis: &Analysis,
+) -> Vec<Traffic> {
     for variable in class.variables.iter_mut().filter(|it| matches!(it.purpose, Purpose::Field(_)))
     {
         variable.storage = Storage::Field;
@@ -41,25 +48,27 @@ pub fn decide(class: &mut Class, calls: &Calls, known: &Known) -> Vec<Traffic> {
     for (place, _) in class.places().filter(|(_, it)| matches!(it.node, Node::Return(_))) {
         returns[place.method.0].push(place);
     }
-    let (all, feasible) = (Edges::all(class), std::cell::LazyCell::new(|| Edges::feasible(class)));
+    let transfers = paths::transfers(class, calls, analysis);
+    let all = Paths::all(class, &transfers);
+    let feasible = std::cell::LazyCell::new(|| Paths::feasible(class, &transfers));
     let work_left = WORK_PER_MENTION * mentions.len() + (1 << 16);
-    let mut search = Search { class, calls, known, returns, work_left };
+    let mut judge = Judge { class, calls, known, returns, work_left };
     let (mut traffic, mut fields, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
     for mentions in mentions.chunk_by(|a, b| a.var == b.var) {
         let var = mentions[0].var;
         let is_tested =
             || mentions.iter().any(|it| matches!(class.statement(it.place).node, Node::Branch(_)));
-        match search.follow(mentions, &all, None) {
+        match judge.follow(mentions, &all, None) {
             Some(found) if found.is_empty() => {
                 let giver =
                     giver(class, calls, &known.uses, mentions).filter(|&it| !known.is_fixed(it));
                 traffic.extend(
-                    giver.and_then(|_| search.follow(mentions, &all, giver)).into_iter().flatten(),
+                    giver.and_then(|_| judge.follow(mentions, &all, giver)).into_iter().flatten(),
                 );
             }
             Some(found) => traffic.extend(found),
             None if !is_tested()
-                && search.follow(mentions, &feasible, None).is_some_and(|it| it.is_empty()) =>
+                && judge.follow(mentions, &feasible, None).is_some_and(|it| it.is_empty()) =>
             {
                 doubtful.push(var);
             }
@@ -72,61 +81,80 @@ pub fn decide(class: &mut Class, calls: &Calls, known: &Known) -> Vec<Traffic> {
     traffic
 }
 
-impl Search<'_, '_> {
+impl Judge<'_, '_> {
     /// `None` if the variable has to be a field. Whoever calls `giver` reads it afterwards.
     fn follow(
         &mut self,
         mentions: &[Mention],
-        edges: &Edges,
+        paths: &Paths,
         giver: Option<MethodId>,
     ) -> Option<Vec<Traffic>> {
         let (class, var) = (self.class, mentions[0].var);
         let (reads, writes) = split(mentions);
-        let mut open: Vec<_> = reads.iter().map(|read| read.place).collect();
-        open.extend(self.known.takers(var).map(|method| Place { method, label: 0, index: 0 }));
-        let (mut seen, mut traffic, mut writers) = (HashSet::default(), HashSet::default(), None);
-        let leave = |method: MethodId, traffic: &mut HashSet<_>, open: &mut Vec<_>| {
+        let stores = paths.stores(writes);
+        let (mut search, mut traffic) = (paths.search(&stores), HashSet::default());
+        let entries = self.known.takers(var).map(|method| Place { method, label: 0, index: 0 });
+        for place in reads.iter().map(|read| read.place).chain(entries) {
+            search.add(paths.point(place));
+        }
+        let leave = |method: MethodId, traffic: &mut HashSet<_>, search: &mut Search| {
             if traffic.insert(Traffic::Out(method, var)) {
-                open.extend(&self.returns[method.0]);
+                self.returns[method.0].iter().for_each(|&end| search.add(paths.point(end)));
             }
         };
         if matches!(class[var].purpose, Purpose::Result(_)) {
-            writes.iter().for_each(|write| leave(write.place.method, &mut traffic, &mut open));
+            writes.iter().for_each(|write| leave(write.place.method, &mut traffic, &mut search));
         }
-        giver.into_iter().for_each(|giver| leave(giver, &mut traffic, &mut open));
-        'reads: while let Some(place) = open.pop() {
-            let write = last_write(writes, place).map(|at| writes[at].place.index);
-            for &(call, callee) in
-                self.calls.before(write.map_or(0, |at| at + 1), place).iter().rev()
-            {
-                self.work_left = self.work_left.checked_sub(1)?;
-                let may_write = writes.iter().take(1).any(|first| {
-                    let is_alone =
-                        writes.last().is_some_and(|it| it.place.method == first.place.method);
-                    !is_alone || self.calls.rank[callee.0] >= self.calls.rank[first.place.method.0]
-                }) && writers
-                    .get_or_insert_with(|| writers_of(self.calls, writes, &mut self.work_left))
-                    .contains(&callee);
-                if may_write && !class.saved.contains(&(class.statement(call).value().at, var)) {
-                    self.may_leave(var, writes, call.method, callee).then_some(())?;
-                    leave(callee, &mut traffic, &mut open);
-                    continue 'reads;
+        giver.into_iter().for_each(|giver| leave(giver, &mut traffic, &mut search));
+        let mut owners = HashSet::default();
+        while let Some(found) = search.next() {
+            self.work_left = self.work_left.checked_sub(std::mem::take(&mut search.work))?;
+            match found {
+                Found::Transfer(at, change) => {
+                    let place = paths.place(at);
+                    match change {
+                        _ if class.saved.contains(&(class.statement(place).value().at, var)) => {
+                            search.add(at);
+                        }
+                        Change::ByOutsiders if owners.contains(&place.method) => search.add(at),
+                        Change::ByOutsiders if self.is_own(writes, place.method) => {
+                            search.work += writes.len();
+                            owners.insert(place.method);
+                            search.add(at);
+                        }
+                        Change::ByCall(callee)
+                            if self.may_leave(var, writes, place.method, MethodId(callee)) =>
+                        {
+                            leave(MethodId(callee), &mut traffic, &mut search);
+                        }
+                        _ => return None,
+                    }
                 }
+                Found::Entry(method) if self.known.may_take(class, MethodId(method), var) => {
+                    traffic.insert(Traffic::In(MethodId(method), var));
+                    let calls = self.calls.of[method].iter();
+                    for &call in calls.filter(|&&call| stand_in(class, call, var).is_none()) {
+                        search.add(paths.point(call));
+                    }
+                }
+                Found::Entry(_) => return None,
+                Found::Write(_) | Found::Joined(_) => {}
             }
-            if write.is_some() || !seen.insert((place.method, place.label)) {
-                continue;
-            }
-            let known = open.len();
-            open.extend(edges.before(place));
-            if place.label == 0 {
-                self.known.may_take(class, place.method, var).then_some(())?;
-                traffic.insert(Traffic::In(place.method, var));
-                let callers = self.calls.of[place.method.0].iter();
-                open.extend(callers.filter(|&&call| stand_in(class, call, var).is_none()));
-            }
-            self.work_left = self.work_left.checked_sub(1 + open.len() - known)?;
         }
         Some(traffic.into_iter().collect())
+    }
+
+    /// Whether outsiders would have to enter a method a second time to change the variable. Events
+    /// of a graph that share nodes each have a copy of those.
+    fn is_own(&self, writes: &[Mention], method: MethodId) -> bool {
+        let address = |write: &Mention| self.class.statement(write.place).at;
+        let (own, others): (Vec<_>, Vec<_>) =
+            writes.iter().partition(|it| it.place.method == method);
+        let own: HashSet<_> = own.into_iter().filter_map(address).collect();
+        others.into_iter().all(|write| {
+            !matches!(self.class[write.var].purpose, Purpose::Temporary | Purpose::Local(_))
+                || address(write).is_some_and(|address| own.contains(&address))
+        })
     }
 
     /// Whether the variable may be a result or an `out` parameter of `callee`.
@@ -154,19 +182,6 @@ fn giver(class: &Class, calls: &Calls, uses: &Uses, mentions: &[Mention]) -> Opt
         && mentions.iter().all(|mention| mention.place.method == method)
         && (uses.reads(var) > 0 || mentions.iter().any(|mention| is_last(mention.place)));
     is_own.then_some(method)
-}
-
-/// The methods that write the variable, or call one that does.
-fn writers_of(calls: &Calls, writes: &[Mention], work_left: &mut usize) -> HashSet<MethodId> {
-    let (mut open, mut writers): (Vec<_>, _) =
-        (writes.iter().map(|it| it.place.method).collect(), HashSet::default());
-    while let Some(method) = open.pop() {
-        if writers.insert(method) {
-            *work_left = work_left.saturating_sub(calls.of[method.0].len());
-            open.extend(calls.of[method.0].iter().map(|call| call.method));
-        }
-    }
-    writers
 }
 
 /// What a recursive call passes for a parameter that its caller has saved.

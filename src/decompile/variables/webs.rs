@@ -5,12 +5,14 @@
 use foldhash::HashMap;
 use petgraph::unionfind::UnionFind;
 
-use super::mentions::{self, Edges, Mention, last_write, split};
+use super::mentions::{self, Mention, split};
+use super::paths::Paths;
+use crate::analysis::Found;
 use crate::compilers::Purpose;
 use crate::decompile::tree::{Class, Expr, Node, Passing, Storage, Var, Variable};
 
 pub fn separate(class: &mut Class) {
-    let (mut mentions, edges) = (mentions::undecided(class), Edges::all(class));
+    let (mut mentions, paths) = (mentions::undecided(class), Paths::all(class, &[]));
     mentions.sort_by_key(|mention| (mention.var, mention.place.method));
     for mentions in mentions.chunk_by(|a, b| (a.var, a.place.method) == (b.var, b.place.method)) {
         let Mention { var, place, .. } = mentions[0];
@@ -19,7 +21,7 @@ pub fn separate(class: &mut Class) {
         let parameter = parameters.find(|&it| is_slot && class[it].slot == class[var].slot);
         let is_named = matches!(class[var].purpose, Purpose::Local(_));
         let is_one = parameter.is_some() || is_named || split(mentions).1.len() <= 1;
-        let webs = (!is_one).then(|| webs(class, mentions, &edges));
+        let webs = (!is_one).then(|| webs(class, mentions, &paths));
         let storage = if is_named { Storage::Named } else { Storage::Temporary };
         let mut variables: HashMap<usize, Var> = HashMap::default();
         let mut first = parameter;
@@ -44,11 +46,11 @@ pub fn separate(class: &mut Class) {
 }
 
 /// Joins each read with the writes that reach it. Mentions are known by their positions.
-fn webs(class: &Class, mentions: &[Mention], edges: &Edges) -> UnionFind<usize> {
+fn webs(class: &Class, mentions: &[Mention], paths: &Paths) -> UnionFind<usize> {
     let (reads, writes) = split(mentions);
     let mut webs = UnionFind::new(mentions.len());
-    // A read that the start of each block leads to.
-    let mut reached = HashMap::default();
+    let stores = paths.stores(writes);
+    let mut search = paths.search(&stores);
     for (index, read) in reads.iter().enumerate() {
         let is_changed =
             |it: &Expr| matches!(it.node, Node::Place(var, Passing::Ref) if var == read.var);
@@ -60,15 +62,16 @@ fn webs(class: &Class, mentions: &[Mention], edges: &Edges) -> UnionFind<usize> 
         {
             webs.union(index, reads.len() + at);
         }
-        let mut open = vec![read.place];
-        while let Some(place) = open.pop() {
-            if let Some(write) = last_write(writes, place) {
-                webs.union(index, reads.len() + write);
-            } else if let Some(other) = reached.insert(place.label, index) {
-                webs.union(index, other);
-            } else {
-                open.extend(edges.before(place));
-            }
+        search.add_read(paths.point(read.place), index);
+        for found in &mut search {
+            let other = match found {
+                Found::Write(at) => {
+                    reads.len() + writes.partition_point(|write| paths.point(write.place) < at)
+                }
+                Found::Joined(read) => read,
+                Found::Entry(_) | Found::Transfer(..) => continue,
+            };
+            webs.union(index, other);
         }
     }
     // Renaming goes by statement, so the writes of one statement stay together.
