@@ -7,10 +7,21 @@ use super::error::ScenarioError;
 use crate::base::limits::Limit;
 use crate::world::given::{Form, Given};
 
+/// Stands for a `!` while the text is parsed. It is no character, so no text has it.
+const BANG: &str = "\u{FDD0}";
+
 pub fn read(text: &str) -> Result<Given, ScenarioError> {
+    // The parsers of YAML 1.2 refuse files that libyaml takes. Its port panics at a tag that a comma
+    // ends, and at some last lines that have no end, so it is given neither.
+    let words = text.split_inclusive([',', ' ', '\t', '\r', '\n']);
+    let safe =
+        words.map(|word| if word.ends_with(',') { word.replace('!', BANG) } else { word.into() });
+    let safe = safe.collect::<String>() + if text.ends_with('\n') { "" } else { "\n" };
+    let is_ended = text.trim_end_matches(' ').ends_with(['\r', '\n']);
+    let added_break = (!is_ended).then_some(safe.len() as u64);
     let mut parser = Parser::new();
-    parser.set_input(text.as_bytes());
-    let mut reader = Reader { text, parser, anchors: HashMap::default(), count: 0 };
+    parser.set_input(safe.as_bytes());
+    let mut reader = Reader { text, parser, added_break, anchors: HashMap::default(), count: 0 };
     let root = reader.value(0)?.unwrap_or_default();
     reader.parser.next();
     match reader.value(0)? {
@@ -22,6 +33,8 @@ pub fn read(text: &str) -> Result<Given, ScenarioError> {
 struct Reader<'a> {
     text: &'a str,
     parser: Parser<&'a [u8]>,
+    /// The offset after the line end that the file lacks, which is no part of its last value.
+    added_break: Option<u64>,
     anchors: HashMap<String, Given>,
     /// Of the values that were copied, since aliases can make a short text stand for very many.
     count: usize,
@@ -43,8 +56,11 @@ impl Reader<'_> {
                 weigh(given, depth, &mut self.count).map_err(ScenarioError::at(line))?;
                 return Ok(Some(given.clone()));
             }
-            EventData::Scalar { anchor, tag, value, style, .. } => {
-                let form = scalar(value, tag.as_deref(), style);
+            EventData::Scalar { anchor, tag, mut value, style, .. } => {
+                if Some(event.end_mark.index) == self.added_break && value.ends_with('\n') {
+                    value.pop();
+                }
+                let form = scalar(value.replace(BANG, "!"), tag.as_deref(), style);
                 (anchor, tag, form)
             }
             EventData::SequenceStart { anchor, tag, .. } => {
@@ -124,5 +140,29 @@ fn is_number(text: &str) -> bool {
         Some(_) if digits.starts_with('0') && are_all(digits, 10) => false,
         _ if matches!(digits, ".inf" | ".Inf" | ".INF") => true,
         _ => !digits.starts_with(['+', '-']) && digits.parse().is_ok_and(f64::is_finite),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::read;
+
+    #[test]
+    fn a_bang_before_a_comma_and_a_last_line_without_an_end_stay_as_they_are() {
+        for (yaml, meant) in [
+            ("[!, Hi!, 'a!,b']", r#"["!", "Hi!", "a!,b"]"#),
+            ("- |\n  é", r#"["é"]"#),
+            ("- |\n  é\n", r#"["é\n"]"#),
+            ("- >\n  é\n# end", r#"["é\n"]"#),
+        ] {
+            assert_eq!(read(yaml).unwrap().to_string(), meant);
+        }
+    }
+
+    #[test]
+    fn what_is_no_scenario_is_refused_at_its_line() {
+        for yaml in ["a: 1\nb: !c d", "a: &a\n  - *a", "a: 1\n--- b", "\nb: \"\\"] {
+            assert!(read(yaml).is_err_and(|error| error.line >= 2), "{yaml}");
+        }
     }
 }
