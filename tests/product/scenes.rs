@@ -201,6 +201,22 @@ fn an_object_that_is_switched_off_shows_once_if_a_behaviour_is_under_it() {
 }
 
 #[test]
+fn unpacking_an_inactive_model_switches_nothing() {
+    let head = overriding(100, "m_IsActive", "0")
+        .replace("m_GameObject: {fileID: 20}\n  m_En", "m_GameObject: {fileID: 122}\n  m_En");
+    let stand_in = format!(
+        "--- !u!1 &122 stripped\nGameObject:\n  m_CorrespondingSourceObject: {{fileID: 100, guid: {}}}\n  m_PrefabInstance: {{fileID: 30}}\n",
+        guid('1')
+    );
+    let own = "--- !u!1 &122\nGameObject:\n  m_Name: Stage\n  m_IsActive: 0\n";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.unity", [&*head, &stand_in].concat());
+    sandbox.write("b.unity", [&head[..head.find("--- !u!1001").unwrap()], own].concat());
+    let review = sandbox.run("diff a.unity b.unity").exits(1).stdout;
+    assert!(review.contains("removed") && !review.contains("active"), "{review}");
+}
+
+#[test]
 fn position_sync_is_compared_in_both_of_its_forms() {
     let ticked = edited(SCENE, "  _syncMethod", "  SynchronizePosition: 1\n  _syncMethod");
     let component = |enabled| {

@@ -147,9 +147,16 @@ impl Expander<'_> {
             self.room.spend(2 * size_of::<(i64, usize)>())?;
             linked.positions.entry(id_in(heading.id, id)).or_insert(start + at);
         }
+        let mut unseen = HashMap::default();
         if prefab.is_none() {
+            // Every instance overrides the name of its root.
+            let root =
+                instance.overrides.iter().rfind(|it| it.path == "m_Name").map(|it| it.target);
+            let id = root.map_or(heading.id, |root| id_in(heading.id, root));
+            unseen.extend(root.map(|root| (root, start)));
+            linked.positions.entry(id).or_insert(start);
             linked.objects.push(Object {
-                id: heading.id,
+                id,
                 heading,
                 class: "GameObject".into(),
                 name: Some(format!("{:032x}", instance.prefab).into()),
@@ -160,7 +167,7 @@ impl Expander<'_> {
                 is_active: true,
             });
         }
-        Ok(Placed { start, end: linked.objects.len(), prefab, unseen: HashMap::default() })
+        Ok(Placed { start, end: linked.objects.len(), prefab, unseen })
     }
 }
 
@@ -221,15 +228,12 @@ impl Linked {
                 self.objects[at].is_removed = true;
             }
         }
-        // Of a prefab that is missing, the root is the object that the instance names.
-        let named = instance.overrides.iter().rfind(|it| it.path == "m_Name").map(|it| it.target);
         for mut change in instance.overrides {
             if place.prefab.is_none() && is_placement(&change.path) {
                 continue;
             }
             let Some(at) = self.find(place, change.target) else { continue };
-            let is_root = place.prefab.is_none() && named == Some(change.target);
-            let object = &mut self.objects[if is_root { place.start } else { at }];
+            let object = &mut self.objects[at];
             if change.path == "m_Name" {
                 object.name = object.name.as_ref().and(change.value.text()).map(Rc::from);
             } else if change.path == field::ACTIVE {

@@ -123,10 +123,10 @@ fn of_controls(versions: [Version; 2]) -> Vec<BehaviourChange> {
     let mut pairs = Pairs::of(versions[0].controls, versions[1].controls);
     pairs.by(|it| it.place.id);
     // A row of buttons often has one name.
-    let calls =
-        |it: &Control| it.events.iter().flat_map(|it| &it.1).map(Datum::to_string).collect();
-    pairs.by::<(_, String)>(|it| (&it.object, calls(it)));
+    pairs.by(|it| (&it.object, it.calls().map(Datum::to_string).collect::<String>()));
     pairs.by(|it| &it.object);
+    // It was made again, under another parent.
+    pairs.by(|it| (it.object.rsplit('/').next(), it.methods()));
     let mut changes = Vec::new();
     for pair in pairs.all() {
         let [old, new] = pair.map(|it| it.map_or(&[][..], |it| &it.events));

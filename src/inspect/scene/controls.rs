@@ -24,6 +24,21 @@ pub struct Control {
     pub events: Vec<(String, Vec<Datum>)>,
 }
 
+impl Control {
+    pub fn calls(&self) -> impl Iterator<Item = &Datum> {
+        self.events.iter().flat_map(|(_, calls)| calls)
+    }
+
+    /// Its calls without their targets.
+    pub fn methods(&self) -> String {
+        let method = |datum: &Datum| match datum {
+            Datum::Call(call) => format!("{}{:?}", call.method, call.arguments),
+            _ => String::new(),
+        };
+        self.calls().map(method).collect()
+    }
+}
+
 pub fn controls(links: &Links) -> Result<Vec<Control>, Limit> {
     let (hierarchy, mut controls) = (links.hierarchy, Vec::new());
     for (position, object) in hierarchy.objects.iter().enumerate() {

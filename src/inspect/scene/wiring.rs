@@ -35,8 +35,8 @@ pub fn check(behaviours: &[Behaviour], controls: &[Control], api: Option<&Api>) 
         exports: programs.iter().map(|(&key, it)| (key, exports(it).collect())).collect(),
         misses: BTreeSet::new(),
     };
-    for Control { object, place, events } in controls {
-        for (target, event) in events.iter().flat_map(|(_, calls)| calls).filter_map(event_of) {
+    for control @ Control { object, place, .. } in controls {
+        for (target, event) in control.calls().filter_map(event_of) {
             checker.expect(place.heading, &format!("`{object}`"), target, &[&event.to_owned()]);
         }
     }
