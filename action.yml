@@ -3,7 +3,7 @@ description: Shows what a pull request changes in compiled Udon programs, in one
 inputs:
   options:
     description: Options for `udonasm git diff`, separated by spaces
-    default: --csharp
+    default: ""
 runs:
   using: composite
   steps:

@@ -38,8 +38,10 @@ pub mod ide;
 pub mod inspect;
 mod lint;
 mod program;
+pub mod project;
 #[cfg(test)]
 mod properties;
+pub mod report;
 mod syntax;
 pub mod vm;
 pub mod world;
@@ -47,21 +49,22 @@ pub mod world;
 pub use assemble::assemble;
 pub use base::diagnostic::{Finding, Location, Report, Severity};
 pub use base::limits::Limit;
-pub use base::printable::printable;
+pub use base::printable::{printable, shown};
 pub use catalog::{Api, ApiError, Direction, Extern, Parameter};
 pub use container::asset::program_source_asset;
-pub use container::{Archive, Damage, Error, FileKind, Format};
+pub use container::{Damage, Error, FileKind, Format};
 pub use decompile::{Decompiled, Gap};
 pub use diff::{
-    Change, ChangeKind, Diff, Hunk, Line, LineKind, called_names, diff, diff_csharp, review_csharp,
+    Change, ChangeKind, Diff, Hunk, Line, LineKind, Subject, diff, diff_csharp, review_csharp,
     review_text,
 };
 pub use facade::check::{Checked, Checker};
 pub use facade::decompile::decompile;
 pub use facade::disassemble::{Disassembler, disassemble};
-pub use facade::file::{Input, Note, Resolver, asset_name, format, load, save};
+pub use facade::file::{asset_name, format, load, save};
 pub use facade::ir;
 pub use facade::listing::{LineMap, Listing};
 pub use facade::size::check_listing_size;
 pub use facade::verify::{Mismatch, Verdict, verify};
 pub use program::Program;
+pub use project::input::{Input, Note};

@@ -1,10 +1,11 @@
 //! Times whole processes in pairs, and prints each ratio beside its bound.
 //!
-//! `cargo bench --bench ratios [-- CORPUS [API [BINARY]]]`. CORPUS is a folder of real assets. Without
-//! one, the benchmark generates programs of the same size. API is the SDK's API list, and BINARY is
-//! udonasm 0.1.0. It needs `gzip` on the PATH.
+//! `cargo bench --bench ratios [-- CORPUS [API]]`. CORPUS is a folder of real assets. Without
+//! one, the benchmark generates programs of the same size. API is the SDK's API list. It needs `gzip` and
+//! `git` on the PATH.
 
 mod editor;
+mod git;
 mod measure;
 mod programs;
 mod readers;
@@ -24,15 +25,11 @@ const MB: f64 = 1e6;
 
 const DISASM: &str = "disasm large.asset";
 const ASM: &str = "asm large.uasm -o -";
-const DIFF: &str = "diff large.asset large-edited.asset";
+const DIFF: &str = "diff --instructions large.asset large-edited.asset";
 const DECOMPILE: &str = "decompile large.asset";
 
-/// What 0.1.0's times may be multiplied by. It wrote no comments, and had a second parser for whole
-/// instructions.
-const DISASM_ALLOWANCE: f64 = 1.3;
-const ASM_ALLOWANCE: f64 = 1.15;
-const DISASM_BOUND: f64 = 2.0 * DISASM_ALLOWANCE;
-const ASM_BOUND: f64 = 1.25 * ASM_ALLOWANCE;
+const DISASM_BOUND: f64 = 2.6;
+const ASM_BOUND: f64 = 1.44;
 
 /// A job and its arguments, gzip's arguments, and the bound.
 const AGAINST_GZIP: [(&str, &str, &str, f64); 5] = [
@@ -45,9 +42,9 @@ const AGAINST_GZIP: [(&str, &str, &str, f64); 5] = [
 
 const AGAINST_DISASM: [(&str, &str, f64); 4] = [
     ("`decompile` of the largest", DECOMPILE, 5.0),
-    ("`diff` with an edited copy", DIFF, 5.0),
-    ("`diff --csharp` with it", "diff --csharp large.asset large-edited.asset", 12.0),
-    ("`diff` with an unrelated program", "diff large.asset unrelated.asset", 20.0),
+    ("`diff --instructions` with an edited copy", DIFF, 5.0),
+    ("`diff` with it", "diff --csharp large.asset large-edited.asset", 12.0),
+    ("`diff` with an unrelated program", "diff --instructions large.asset unrelated.asset", 20.0),
 ];
 
 struct Bench {
@@ -88,23 +85,10 @@ fn main() -> Result<ExitCode> {
     for (name, line, bound) in AGAINST_DISASM {
         bench.time(name, &udonasm(line), "`disasm`", &udonasm(DISASM), bound)?;
     }
-    if let Some(binary) = arguments.get(2) {
-        for (name, line, bound) in
-            [("`disasm`", DISASM, DISASM_ALLOWANCE), ("`asm`", ASM, ASM_ALLOWANCE)]
-        {
-            let released = Job::new(&Path::new(binary).canonicalize()?.to_string_lossy(), line);
-            bench.time(
-                &format!("{name} of the largest"),
-                &udonasm(line),
-                "0.1.0",
-                &released,
-                bound,
-            )?;
-        }
-    }
     bench.growth(blob_size)?;
     bench.writing(arguments.get(1), &largest)?;
     bench.readers(&corpus)?;
+    bench.git()?;
     Ok(if bench.all_hold { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -144,8 +128,9 @@ impl Bench {
                 fs::write(self.path(&format!("{count}{suffix}.asset")), asset)?;
             }
         }
-        let [few, many] = [4_000, 40_000]
-            .map(|count| udonasm(&format!("diff {count}.asset {count}-edited.asset")));
+        let [few, many] = [4_000, 40_000].map(|count| {
+            udonasm(&format!("diff --instructions {count}.asset {count}-edited.asset"))
+        });
         self.time("`diff` of 40,000 look-alike functions", &many, "4,000", &few, 15.0)
     }
 

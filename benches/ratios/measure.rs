@@ -42,7 +42,7 @@ impl Job {
 
     /// Only `diff` may answer no.
     fn check(&self, status: ExitStatus) -> Result<()> {
-        let expected = i32::from(self.arguments[0] == "diff");
+        let expected = i32::from(self.arguments.iter().take(2).any(|word| word == "diff"));
         if status.code() == Some(expected) {
             Ok(())
         } else {

@@ -1,33 +1,26 @@
 #![no_main]
 
-use std::error::Error;
+use udonasm::Format;
+use udonasm::inspect::Scene;
+use udonasm::project::{Memory, Project};
 
-use udonasm::inspect::{Prefabs, ProgramFile, Project, Scene};
-
-/// Every guid is the one prefab, and every behaviour has one of the two programs.
-struct Sample<'a>(&'a [u8]);
-
-impl Prefabs for Sample<'_> {
-    fn path(&self, guid: u128) -> Option<String> {
-        (guid % 2 == 1).then(|| "Assets/Player.prefab".to_owned())
-    }
-
-    fn prefab(&self, guid: u128) -> Result<Option<Vec<u8>>, Box<dyn Error + Send + Sync>> {
-        Ok(self.path(guid).map(|_| self.0.to_vec()))
-    }
-}
-
-impl Project for Sample<'_> {
-    fn program(&self, source: Option<u128>, _: Option<u128>) -> Option<ProgramFile> {
-        Some((String::new(), udonasm_fuzz::PROGRAMS[source? as usize % 2].clone()))
-    }
-}
-
-// A NUL parts the prefab from the scene.
+// A NUL parts the prefab from the scene. The guids are those of the tests' sample project.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (prefab, file) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(0));
-    if let Ok(scene) = Scene::read(file.strip_prefix(&[0]).unwrap_or(file), &Sample(prefab)) {
-        assert_eq!(scene.changes_since(&Scene::default()).len(), scene.behaviours.len());
+    let program = |index: usize| udonasm::save(&udonasm_fuzz::PROGRAMS[index], Format::Asset).unwrap();
+    let files = [
+        ("Hall.unity", '2', file.strip_prefix(&[0]).unwrap_or(file).to_vec()),
+        ("Player.prefab", '1', prefab.to_vec()),
+        ("Lamp.asset", 'a', program(0)),
+        ("Switch.asset", 'b', program(1)),
+    ];
+    let with_meta = |(path, digit, content): (&str, char, _)| {
+        let meta = format!("guid: {}", digit.to_string().repeat(32));
+        [(path.to_owned(), content), (format!("{path}.meta"), meta.into_bytes())]
+    };
+    let project = Project::new("", files.into_iter().flat_map(with_meta).collect::<Memory>());
+    if let Ok(scene) = project.scene("Hall.unity".as_ref()) {
+        assert!(scene.changes_since(&Scene::default()).len() >= scene.behaviours.len());
         assert!(scene.changes_since(&scene).is_empty());
         scene.check(None).to_string();
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::path::Path;
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 
@@ -44,11 +45,20 @@ pub fn defuse(source: &str) -> String {
     source.chars().map(replace).collect()
 }
 
-/// JSON on one line, with the unprintable characters that serde_json lets through escaped too.
-pub fn json(value: &serde_json::Value) -> String {
-    let mut safe = String::new();
-    for character in value.to_string().chars() {
-        if is_unprintable(character) {
+/// A path as messages show it.
+pub fn shown(path: &Path) -> String {
+    if path == Path::new("-") {
+        "<stdin>".to_owned()
+    } else {
+        printable(&path.to_string_lossy()).into_owned()
+    }
+}
+
+/// JSON, with the unprintable characters that serde_json lets through escaped too.
+pub fn safe_json(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character != '\n' && is_unprintable(character) {
             for unit in character.encode_utf16(&mut [0; 2]) {
                 let _ = write!(safe, "\\u{unit:04x}");
             }

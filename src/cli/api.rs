@@ -7,8 +7,8 @@ use sha2::{Digest, Sha256};
 use udonasm::{Api, Limit, printable};
 
 use super::context::Context;
+use super::disk::read_file;
 use super::failure::{Failure, Status, shown};
-use super::folder::read_file;
 use super::staging;
 
 /// 20kdc's list for SDK 3.10.3, at one commit.

@@ -3,15 +3,15 @@
 use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
-use udonasm::{Checked, Checker, FileKind, Format, Note, Program, Report};
+use udonasm::project::Role;
+use udonasm::{Checked, Checker, FileKind, Format, Program, Report};
 
 use super::check::Policy;
 use super::context::Context;
+use super::disk::{is_standard_stream, read_file};
 use super::failure::{Failure, Status};
-use super::folder::{format_of, is_standard_stream, read_file};
 use super::inputs::{self, Source, Sources};
 use super::outputs::{Destination, Outputs, Overwrite};
-use super::stored::caveat;
 use super::{batch, unity};
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ impl Remarks {
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
-    let sources = Sources::find(&arguments.paths, inputs::TEXT);
+    let sources = Sources::find(&arguments.paths, inputs::is_text);
     let checker = Checker::new().api(context.api()?);
     let console = &context.console;
     let compile = |source: &Source| compile(source, checker, &arguments.policy);
@@ -96,25 +96,25 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
 }
 
 fn compile(source: &Source, checker: Checker, policy: &Policy) -> Result<Compiled, Failure> {
-    let (stored, failure) = (source.open()?, Failure::input(&source.path));
-    let is_followed = stored.followed().is_some();
+    let (stored, failure) = (source.project.stored(&source.inside)?, Failure::input(&source.path));
+    let is_followed = stored.is_followed;
     let input = stored.into_input()?;
     if input.text().is_none() && !is_followed {
         let reason = "this is already compiled; `udonasm disasm` gives its text";
         return Err(Failure::refused(&source.path, reason));
     }
-    let warnings = caveat(&input).iter().map(Note::to_string).collect();
+    source.refuse_unknown_constants(&input)?;
     let Checked { program, mut report, .. } = checker.input(input).map_err(&failure)?;
     let passes = policy.apply(&mut report);
     let Some(program) = program.filter(|_| passes) else { return Err(failure(report.into())) };
     udonasm::check_listing_size(&program).map_err(failure)?;
-    Ok(Compiled { program, remarks: Remarks { report, warnings } })
+    Ok(Compiled { program, remarks: Remarks { report, warnings: Vec::new() } })
 }
 
 fn output_format(arguments: &Arguments, destination: &Destination) -> Result<Format, Failure> {
     let file = if let Destination::File(path) = destination { Some(path.as_path()) } else { None };
     let asked = arguments.to.as_deref().and_then(Format::from_extension);
-    match asked.or_else(|| format_of(file?)).unwrap_or(Format::Asset) {
+    match asked.or_else(|| Role::of(file?).format()).unwrap_or(Format::Asset) {
         Format::Text => {
             Err(Failure::Usage("`asm` writes .asset, .odin, .hex or .udonjson, not .uasm"))
         }

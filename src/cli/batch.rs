@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use udonasm::Error;
+use udonasm::project::FileError;
 
 use super::console::Console;
 use super::failure::{Failure, Status};
@@ -63,15 +64,20 @@ pub fn run<T: Send>(
     mut finish: impl FnMut(&Source, T) -> Result<Outcome, Failure>,
 ) -> Status {
     let failed = |failure: &Failure| Outcome { status: console.fail(failure), word: "failed" };
-    let mut outcomes: Vec<_> = sources.failures.iter().map(failed).collect();
+    let mut outcomes: Vec<_> = Vec::new();
+    for error in &sources.failures {
+        console.fail_on(error);
+        outcomes.push(Outcome { status: Status::Trouble, word: "failed" });
+    }
     in_order(&sources.files, work, |source, result| {
         match result.and_then(|done| finish(source, done)) {
             Ok(outcome) => outcomes.push(outcome),
-            Err(Failure::Input { cause: Error::NotAProgram, .. }) if source.is_found => {}
-            Err(Failure::Input {
+            Err(Failure::Input(FileError { cause: Error::NotAProgram, .. }))
+                if source.is_found() => {}
+            Err(Failure::Input(FileError {
                 cause: cause @ (Error::NoProgram | Error::NoCompiledAsset),
                 ..
-            }) if source.is_found => {
+            })) if source.is_found() => {
                 console.note(&source.path, format_args!("skipped: {cause}"));
                 outcomes.push(Outcome::yes("skipped"));
             }

@@ -8,9 +8,7 @@ use udonasm::{Checker, Report};
 use super::batch::{self, Outcome};
 use super::context::Context;
 use super::failure::{Failure, Status, shown};
-use super::inputs::{self, Source, Sources};
-use super::scenes::Scenes;
-use super::stored::caveat;
+use super::inputs::{Scenes, Source, Sources};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -55,17 +53,19 @@ impl Policy {
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
-    let sources = Sources::find(&arguments.paths, inputs::ANY).with_scenes(arguments.scenes);
+    let sources = Sources::find(&arguments.paths, |role| arguments.scenes.takes(role));
     let checker = Checker::new().api(context.api()?).sdk(arguments.sdk);
     let mut json = (arguments.format == "json").then(Vec::new);
     let work = |source: &Source| {
-        if source.is_scene() {
-            let (report, warnings) = source.scene()?.check(context.api()?);
-            return Ok((report, "", warnings));
+        if source.project.is_scene(&source.inside) {
+            let scene = source.project.scene(&source.inside)?;
+            let warnings: Vec<_> =
+                scene.warnings.iter().cloned().chain(scene.unchecked()).collect();
+            return Ok((scene.check(context.api()?), "", warnings));
         }
         let input = source.read()?;
         let suffix = if input.text().is_none() { " (disassembled)" } else { "" };
-        let caveat = caveat(&input).iter().map(ToString::to_string).collect();
+        let caveat = input.caveat().iter().map(ToString::to_string).collect();
         Ok((checker.input(input).map_err(Failure::input(&source.path))?.report, suffix, caveat))
     };
     let status =

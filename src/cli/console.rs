@@ -4,10 +4,20 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anstream::AutoStream;
+use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
+use udonasm::project::FileError;
 use udonasm::{Error, Report, printable};
 
 use super::failure::{Failure, Status, shown};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    Text,
+    /// For scripts
+    Json,
+}
 
 pub struct Console {
     pub stdout_color: bool,
@@ -52,11 +62,11 @@ impl Console {
     }
 
     pub fn note(&self, path: &Path, message: impl std::fmt::Display) {
-        self.labelled("note", "32", &format!("{}: {message}", shown(path)));
+        self.labelled("note", AnsiColor::Green, &format!("{}: {message}", shown(path)));
     }
 
     pub fn warn(&self, path: &Path, message: impl std::fmt::Display) {
-        self.labelled("warning", "33", &format!("{}: {message}", shown(path)));
+        self.labelled("warning", AnsiColor::Yellow, &format!("{}: {message}", shown(path)));
     }
 
     pub fn findings(&self, path: &Path, report: &Report) {
@@ -66,18 +76,23 @@ impl Console {
     /// Reports a failure, and returns the status that it calls for.
     pub fn fail(&self, failure: &Failure) -> Status {
         match failure {
-            Failure::Input { path, cause: Error::Source(report) } => self.findings(path, report),
-            _ => self.labelled("error", "31", &failure.to_string()),
+            Failure::Input(error) => self.fail_on(error),
+            _ => self.labelled("error", AnsiColor::Red, &failure.to_string()),
         }
         failure.status()
     }
 
-    fn labelled(&self, label: &str, color: &str, message: &str) {
-        let message = message.lines().map(printable).collect::<Vec<_>>().join("\n");
-        match self.stderr_color {
-            true => self.say(&format!("\x1b[1;{color}m{label}\x1b[0m: {message}\n")),
-            false => self.say(&format!("{label}: {message}\n")),
+    pub fn fail_on(&self, error: &FileError) {
+        match &error.cause {
+            Error::Source(report) => self.findings(&error.path, report),
+            _ => self.labelled("error", AnsiColor::Red, &error.to_string()),
         }
+    }
+
+    fn labelled(&self, label: &str, color: AnsiColor, message: &str) {
+        let message = message.lines().map(printable).collect::<Vec<_>>().join("\n");
+        let style = if self.stderr_color { color.on_default().bold() } else { Style::new() };
+        self.say(&format!("{style}{label}{style:#}: {message}\n"));
     }
 }
 

@@ -7,8 +7,8 @@ use udonasm::{Api, Input, Listing, Report};
 
 use super::api::installed_path;
 use super::console::Console;
+use super::disk::read_file;
 use super::failure::Failure;
-use super::folder::read_file;
 
 pub struct Context {
     pub console: Console,

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::batch;
 use super::context::Context;
+use super::disk::is_standard_stream;
 use super::failure::{Failure, Status};
-use super::folder::is_standard_stream;
 use super::inputs::{self, Source, Sources};
 use super::outputs::{Destination, Outputs, Overwrite, Product};
 
@@ -26,7 +26,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
     let api = context.api()?;
-    let sources = Sources::find(&arguments.paths, inputs::COMPILED);
+    let sources = Sources::find(&arguments.paths, inputs::is_compiled);
     let output = arguments.output.as_deref().or(sources.is_single.then_some(Path::new("-")));
     let destination = Destination::new(output, &sources)?;
     let mut outputs = Outputs::new(destination, Product::CSharp, arguments.overwrite, &sources);

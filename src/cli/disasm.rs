@@ -7,8 +7,8 @@ use udonasm::{Disassembler, Format};
 
 use super::batch;
 use super::context::Context;
+use super::disk::is_standard_stream;
 use super::failure::{Failure, Status};
-use super::folder::is_standard_stream;
 use super::inputs::{self, Source, Sources};
 use super::outputs::{Destination, Outputs, Overwrite};
 
@@ -40,7 +40,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
-    let sources = Sources::find(&arguments.paths, inputs::COMPILED);
+    let sources = Sources::find(&arguments.paths, inputs::is_compiled);
     let output = arguments.output.as_deref().or(sources.is_single.then_some(Path::new("-")));
     let mut outputs = Outputs::new(
         Destination::new(output, &sources)?,

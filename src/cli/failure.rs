@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use udonasm::project::FileError;
+pub use udonasm::shown;
 use udonasm::{ApiError, Error, vm};
 
 /// In order of precedence.
@@ -15,14 +17,12 @@ pub enum Status {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
-    #[error("{}: can't be read: {cause}", shown(.path))]
-    Read { path: PathBuf, cause: io::Error },
     #[error("{}: can't be written: {cause}", shown(.path))]
     Write { path: PathBuf, cause: io::Error },
     #[error("standard output can't be written: {0}")]
     Stdout(io::Error),
-    #[error("{}: {cause}", shown(.path))]
-    Input { path: PathBuf, cause: Error },
+    #[error(transparent)]
+    Input(#[from] FileError),
     #[error("{}: {cause}", shown(.path))]
     Api { path: PathBuf, cause: ApiError },
     #[error("{}: {cause}; `udonasm api install` replaces it", shown(.path))]
@@ -44,12 +44,6 @@ pub enum Failure {
     InTheWay { path: PathBuf, what: &'static str },
     #[error("the editor doesn't follow the protocol: {0}")]
     Protocol(String),
-    #[error(
-        "{}: holds sources and no compiled program (C# scripts: {scripts}, program sources: \
-         {sources}); Unity compiles them when the package is imported",
-        shown(.path)
-    )]
-    OnlySources { path: PathBuf, sources: usize, scripts: usize },
     #[error("git can't be run: {0}")]
     GitMissing(io::Error),
     #[error("`git {command}` failed: {message}")]
@@ -60,11 +54,11 @@ pub enum Failure {
 
 impl Failure {
     pub fn input(path: &Path) -> impl Fn(Error) -> Self {
-        |cause| Self::Input { path: path.to_owned(), cause }
+        |cause| FileError { path: path.to_owned(), cause }.into()
     }
 
     pub fn read(path: &Path) -> impl Fn(io::Error) -> Self {
-        |cause| Self::Read { path: path.to_owned(), cause }
+        |cause| Self::input(path)(Error::Read(cause))
     }
 
     pub fn write(path: &Path) -> impl Fn(io::Error) -> Self {
@@ -81,10 +75,12 @@ impl Failure {
 
     pub fn status(&self) -> Status {
         match self {
-            Self::Input { cause: Error::Source(report), .. } if !report.is_over_limit() => {
+            Self::Input(FileError { cause: Error::Source(report), .. })
+                if !report.is_over_limit() =>
+            {
                 Status::No
             }
-            Self::Input { cause: Error::Inexpressible(_), .. } => Status::No,
+            Self::Input(FileError { cause: Error::Inexpressible(_), .. }) => Status::No,
             Self::Run { cause, .. }
                 if matches!(**cause, vm::Error::Fault(_) | vm::Error::Unloadable(_)) =>
             {
@@ -92,14 +88,5 @@ impl Failure {
             }
             _ => Status::Trouble,
         }
-    }
-}
-
-/// A path as messages show it.
-pub fn shown(path: &Path) -> String {
-    if path == Path::new("-") {
-        "<stdin>".to_owned()
-    } else {
-        udonasm::printable(&path.to_string_lossy()).into_owned()
     }
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::batch::{self, Outcome};
 use super::context::Context;
+use super::disk::is_standard_stream;
 use super::failure::{Failure, Status, shown};
-use super::folder::is_standard_stream;
 use super::inputs::{self, Source, Sources};
 use super::staging;
 
@@ -21,7 +21,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
-    let sources = Sources::find(&arguments.paths, inputs::TEXT);
+    let sources = Sources::find(&arguments.paths, inputs::is_text);
     let console = &context.console;
     let work = |source: &Source| {
         let bytes = source.bytes()?;

@@ -1,166 +1,120 @@
 //! Finds the files that paths stand for, and reads them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::io;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use udonasm::{Error, FileKind, Format, Input};
+use udonasm::project::{FileError, Project, Role};
+use udonasm::{Format, Input};
 
 use super::failure::Failure;
-use super::files::{Files, is_scene_name, project_path, source_guid};
-use super::folder::{Folder, format_of, read_head, read_if_program, walk};
-use super::package::{Package, archive_in, is_archive, is_unpacked_asset};
-use super::scenes::{self, Opened, Scenes};
-use super::stored::Stored;
+use super::places::Place;
 
-pub const TEXT: &[Format] = &[Format::Text];
-pub const COMPILED: &[Format] = &[Format::Asset, Format::Odin, Format::Hex, Format::UdonJson];
-pub const ANY: &[Format] =
-    &[Format::Text, Format::Asset, Format::Odin, Format::Hex, Format::UdonJson];
+pub fn is_text(role: Role) -> bool {
+    role == Role::Program(Format::Text)
+}
+
+pub fn is_compiled(role: Role) -> bool {
+    is_program(role) && !is_text(role)
+}
+
+pub fn is_program(role: Role) -> bool {
+    matches!(role, Role::Program(_))
+}
+
+/// Whether folders, archives and revisions give their scenes too.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Scenes {
+    /// Read the scenes and prefabs in a folder, an archive or a revision [default]
+    #[arg(long, overrides_with = "no_scenes")]
+    scenes: bool,
+
+    /// Leave them out
+    #[arg(long)]
+    no_scenes: bool,
+}
+
+impl Scenes {
+    pub fn are_wanted(self) -> bool {
+        !self.no_scenes
+    }
+
+    /// Programs, and scenes if they are wanted.
+    pub fn takes(self, role: Role) -> bool {
+        is_program(role) || (role == Role::Scene && self.are_wanted())
+    }
+}
 
 /// One file to work on.
-#[derive(Clone)]
 pub struct Source {
+    pub project: Arc<Project>,
+    /// The file as the project knows it.
+    pub inside: PathBuf,
+    /// The file as the user knows it.
     pub path: PathBuf,
     /// The path below the folder that all the arguments share.
     pub relative: PathBuf,
-    /// Found in a folder, rather than named by the user.
-    pub is_found: bool,
     /// In a package, so that `path` is no file on disk.
     pub is_packed: bool,
-    files: Arc<dyn Files + Send + Sync>,
-    /// All that the user named.
-    arguments: Arc<[PathBuf]>,
 }
 
 pub struct Sources {
     pub files: Vec<Source>,
-    /// The scenes and prefabs that were found, and aren't among `files`.
-    pub scenes: Vec<Source>,
     /// The folders and archives that couldn't be listed.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<FileError>,
     /// Whether the arguments were one file.
     pub is_single: bool,
 }
 
-/// Whether a path stands for several files: a folder, an archive, or a folder in one.
-pub fn is_many(path: &Path) -> bool {
-    let is_file_name = format_of(path).is_some() || is_scene_name(path);
-    path.is_dir() || (!is_file_name && archive_in(path).is_some())
-}
-
 impl Sources {
-    /// Folders and archives give their files with the extension of one of `formats`, sorted by path.
-    pub fn find(paths: &[PathBuf], formats: &[Format]) -> Self {
-        let mut sources = Self {
-            files: Vec::new(),
-            scenes: Vec::new(),
-            failures: Vec::new(),
-            is_single: matches!(paths, [path] if !is_many(path)),
-        };
-        let (arguments, mut folders) = (Arc::<[_]>::from(paths), HashMap::new());
-        for path in paths {
-            if let Some(archive) = archive_in(path) {
-                sources.unpack(Package::open(archive), path, &arguments, formats);
-                continue;
-            }
-            let folder = Folder::around(path);
-            let folder = folders.entry(folder.root.clone()).or_insert_with(|| Arc::new(folder));
-            let named = Source::among(path, folder.clone(), arguments.clone());
-            match path.is_dir() {
-                true => sources.walk(&named, formats),
-                false => sources.files.push(named),
+    /// Folders and archives give the files that are wanted, sorted by path, with the scenes last.
+    pub fn find(paths: &[PathBuf], is_wanted: impl Fn(Role) -> bool) -> Self {
+        let (places, failures) = Place::open_all(paths);
+        let is_single = matches!(&places[..], [(_, only)] if paths.len() == 1 && !only.is_folder);
+        let mut sources = Self { files: Vec::new(), failures, is_single };
+        for (path, place) in places {
+            match place.is_folder {
+                true => sources.search(path, &place, &is_wanted, paths.len() > 1),
+                false => sources.files.push(Source::at(&place, place.inside.clone())),
             }
         }
+        sources
+            .files
+            .sort_by_key(|source| source.is_found() && Role::of(&source.inside) == Role::Scene);
         if paths.len() > 1 {
             sources.relate_to_shared_folder(paths);
         }
         sources
     }
 
-    pub fn with_scenes(mut self, scenes: Scenes) -> Self {
-        if scenes.are_wanted {
-            self.files.append(&mut self.scenes);
-        }
-        self
-    }
-
-    /// Takes a file that was found in a folder or an archive, if it is of a kind that is wanted.
-    fn offer(&mut self, source: Source, formats: &[Format]) {
-        if format_of(&source.path).is_some_and(|format| formats.contains(&format)) {
-            self.files.push(source);
-        } else if is_scene_name(&source.path) {
-            self.scenes.push(source);
-        }
-    }
-
-    /// `named` is the package, or a path into it.
-    fn unpack(
+    fn search(
         &mut self,
-        package: Result<Package, Failure>,
-        named: &Path,
-        arguments: &Arc<[PathBuf]>,
-        formats: &[Format],
+        path: &Path,
+        place: &Place,
+        is_wanted: impl Fn(Role) -> bool,
+        has_others: bool,
     ) {
-        let package = match package {
-            Ok(package) => Arc::new(package),
-            Err(failure) => return self.failures.push(failure),
-        };
-        let source = |path: &Path| Source {
-            is_packed: true,
-            ..Source::among(path, package.clone(), arguments.clone())
-        };
-        if named != package.root && !package.paths().any(|it| it != named && it.starts_with(named))
-        {
-            return self.files.push(source(named));
-        }
-        let only_sources = package.refuse_only_sources().err().filter(|_| formats != TEXT);
-        let formats = if only_sources.is_some() { &[] } else { formats };
+        let Place { project, inside, .. } = place;
+        let needs_programs = place.is_package && is_wanted(Role::Program(Format::Asset));
+        let only_sources =
+            needs_programs.then(|| project.refuse_only_sources(inside).err()).flatten();
+        let has_programs = only_sources.is_none();
         self.failures.extend(only_sources);
         // Two packages often hold the same paths.
-        let top = named.parent().filter(|_| arguments.len() > 1).unwrap_or(named);
-        for path in package.paths().filter(|path| path.starts_with(named)) {
-            let inside = path.strip_prefix(top).unwrap_or(path);
-            let relative = inside.iter().filter(|part| *part != "..").collect();
-            self.offer(Source { relative, is_found: true, ..source(path) }, formats);
-        }
-    }
-
-    fn walk(&mut self, named: &Source, formats: &[Format]) {
-        let (root, mut unpacked) = (&named.path, BTreeMap::<_, Vec<_>>::new());
-        for entry in walk(root, usize::MAX) {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() && is_unpacked_asset(entry.path()) => {
-                    let package =
-                        entry.path().ancestors().nth(entry.depth().min(2)).unwrap_or(root);
-                    unpacked.entry(package.to_owned()).or_default().push(entry.into_path());
-                }
-                Ok(entry) if entry.file_type().is_file() => {
-                    let relative =
-                        entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned();
-                    let path = entry.into_path();
-                    self.offer(Source { path, relative, is_found: true, ..named.clone() }, formats);
+        let top = Path::new(
+            path.file_name().filter(|_| has_others && place.is_package).unwrap_or_default(),
+        );
+        for file in project.list(inside) {
+            match file {
+                Ok(file)
+                    if is_wanted(Role::of(&file))
+                        && (has_programs || !is_program(Role::of(&file))) =>
+                {
+                    let relative = top.join(file.strip_prefix(inside).unwrap_or(&file));
+                    self.files.push(Source { relative, ..Source::at(place, file) });
                 }
                 Ok(_) => {}
-                Err(error) => {
-                    let path = error.path().unwrap_or(root).to_owned();
-                    // A loop of links, or a broken link to something else, hides no program.
-                    let matters = |cause: &io::Error| {
-                        cause.kind() != io::ErrorKind::NotFound || format_of(&path).is_some()
-                    };
-                    self.failures
-                        .extend(error.into_io_error().filter(matters).map(Failure::read(&path)));
-                }
-            }
-        }
-        for (package, assets) in unpacked {
-            let count = [self.files.len(), self.scenes.len()];
-            self.unpack(Package::unpacked(&package, &assets), &package, &named.arguments, formats);
-            let added = self.files[count[0]..].iter_mut().chain(&mut self.scenes[count[1]..]);
-            for source in added.filter(|_| package != *root) {
-                source.relative =
-                    source.path.strip_prefix(root).unwrap_or(&source.relative).to_owned();
+                Err(error) => self.failures.push(error),
             }
         }
     }
@@ -198,78 +152,39 @@ impl Sources {
 }
 
 impl Source {
-    pub fn named(path: &Path) -> Self {
-        let archive = archive_in(path).filter(|archive| *archive != path);
-        match archive.and_then(|archive| Package::open(archive).ok()) {
-            Some(package) => {
-                Self { is_packed: true, ..Self::among(path, Arc::new(package), Arc::default()) }
-            }
-            None => Self::among(path, Arc::new(Folder::around(path)), Arc::default()),
-        }
-    }
-
-    fn among(path: &Path, files: Arc<dyn Files + Send + Sync>, arguments: Arc<[PathBuf]>) -> Self {
-        let relative = path.file_name().unwrap_or_default().into();
-        Self {
-            path: path.to_owned(),
-            relative,
-            is_found: false,
-            is_packed: false,
-            files,
-            arguments,
-        }
-    }
-
-    pub fn files(&self) -> &dyn Files {
-        &*self.files
-    }
-
-    pub fn is_scene(&self) -> bool {
-        let starts_as_one = || {
-            let head = Some(&self.path).filter(|path| path.is_file()).map(|path| read_head(path));
-            head.is_some_and(|head| head.is_ok_and(|head| FileKind::of(&head) == FileKind::Scene))
-        };
-        is_scene_name(&self.path) || (!self.is_found && starts_as_one())
-    }
-
-    pub fn scene(&self) -> Result<Opened, Failure> {
-        scenes::open(self.files(), &self.path)
-    }
-
-    /// What to call this file's program, and the path of its source if that is found.
-    pub fn program_name(&self, class: Option<String>) -> (String, Option<String>) {
-        let source = source_guid(&self.path).and_then(|it| self.files.with_guid(it, &self.path));
-        let stem = source.as_ref().unwrap_or(&self.path).file_stem().unwrap_or_default();
-        let name = class.unwrap_or_else(|| stem.to_string_lossy().into_owned());
-        (name, source.as_deref().map(project_path))
-    }
-
-    /// The file's content. An asset in a folder that is plainly no program isn't read to its end.
-    pub fn bytes(&self) -> Result<Vec<u8>, Failure> {
-        if is_archive(&self.path) {
+    pub fn named(path: &Path) -> Result<Self, Failure> {
+        let place = Place::open(path)?;
+        if place.is_folder && !path.is_dir() {
             let reason = "this is an archive; name one file in it, as in `x.zip/Assets/door.asset`";
-            return Err(Failure::refused(&self.path, reason));
+            return Err(Failure::refused(path, reason));
         }
-        match self.is_found && !self.is_packed && format_of(&self.path) == Some(Format::Asset) {
-            true => read_if_program(&self.path)?
-                .ok_or_else(|| Failure::input(&self.path)(Error::NotAProgram)),
-            false => self.files.read(&self.path),
-        }
+        Ok(Self::at(&place, place.inside.clone()))
     }
 
-    pub fn open(&self) -> Result<Stored<'_>, Failure> {
-        let is_listed = |path: &Path| {
-            let mut arguments = self.arguments.iter().filter_map(|path| path.canonicalize().ok());
-            match self.is_packed {
-                true => self.arguments.iter().any(|argument| path.starts_with(argument)),
-                false => arguments.any(|argument| path.starts_with(argument)),
-            }
-        };
-        let stored = Stored::new(self.files(), &self.path, self.bytes()?);
-        Ok(if self.is_found { stored.found(is_listed) } else { stored })
+    fn at(Place { project, is_package, .. }: &Place, inside: PathBuf) -> Self {
+        let path = project.name_of(&inside);
+        let (relative, is_packed) =
+            (path.file_name().unwrap_or_default().into(), *is_package && !path.exists());
+        Self { project: project.clone(), inside, path, relative, is_packed }
+    }
+
+    /// Found in a folder, rather than named by the user.
+    pub fn is_found(&self) -> bool {
+        !self.project.is_named(&self.inside)
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>, Failure> {
+        Ok(self.project.read(&self.inside)?)
+    }
+
+    /// For the commands that would take each unknown constant for null or 0.
+    pub fn refuse_unknown_constants(&self, input: &Input) -> Result<(), Failure> {
+        let reason = "the constants are unknown, since this source's compiled asset is missing; \
+                      Unity makes it when it compiles";
+        input.caveat().map_or(Ok(()), |_| Err(Failure::refused(&self.path, reason)))
     }
 
     pub fn read(&self) -> Result<Input, Failure> {
-        self.open()?.into_input()
+        Ok(self.project.input(&self.inside)?)
     }
 }

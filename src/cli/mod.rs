@@ -2,7 +2,6 @@
 
 mod api;
 mod asm;
-mod backticks;
 mod batch;
 mod check;
 mod console;
@@ -10,25 +9,20 @@ mod context;
 mod decompile;
 mod diff;
 mod disasm;
+mod disk;
 mod explain;
 mod externs;
 mod failure;
-mod faults;
-mod files;
 mod fmt;
-mod folder;
 mod git;
 mod info;
 mod inputs;
 mod lsp;
 mod outputs;
-mod package;
-mod page;
+mod places;
 mod review;
 mod run;
-mod scenes;
 mod staging;
-mod stored;
 mod test;
 mod unity;
 mod verify;
@@ -101,7 +95,7 @@ enum Command {
     #[command(after_help = "Example:\n  udonasm check door.uasm --deny-warnings")]
     Check(check::Arguments),
     /// Say what a program, a scene, a package or a project holds and can do
-    #[command(after_help = "Example:\n  udonasm info Door.unitypackage --details --scenes")]
+    #[command(after_help = "Example:\n  udonasm info Door.unitypackage --details")]
     Info(info::Arguments),
     /// Find each Udon exception of a log in its program, and say what went wrong
     #[command(after_help = "Example:\n  udonasm explain output_log.txt MyWorld")]

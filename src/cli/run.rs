@@ -5,11 +5,11 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use udonasm::printable;
+use udonasm::report::{fault_details, needs_value};
 use udonasm::vm::{Cause, Error, Level, Machine};
 
 use super::context::Context;
 use super::failure::{Failure, Status};
-use super::faults::{details, has_result};
 use super::inputs::Source;
 
 /// A traced instruction takes a hundred times as long, so an endless loop must stop sooner.
@@ -53,7 +53,9 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
     let (path, console) = (arguments.path.as_path(), &context.console);
-    let input = Source::named(path).read()?;
+    let source = Source::named(path)?;
+    let input = source.read()?;
+    source.refuse_unknown_constants(&input)?;
     input.notes().iter().for_each(|note| console.note(path, note));
     let listing = context.listing(path, input)?;
     let streams = RefCell::new(Streams::new());
@@ -77,7 +79,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         Err(Error::Fault(fault)) => match fault.cause {
             Cause::Output(cause) => Err(cause),
             _ => {
-                let details = details(&fault, &listing) + &help(&fault.cause);
+                let details = fault_details(&fault, &listing) + &help(&fault.cause);
                 let status = console.fail(&refusal(path)(Error::Fault(fault)));
                 console.say(&details);
                 return Ok(status);
@@ -152,7 +154,7 @@ fn print(machine: &Machine, variables: &[String], streams: &mut Streams) -> io::
 fn help(cause: &Cause) -> String {
     match cause {
         Cause::UnknownExtern(signature) if signature.contains(".__") => {
-            let value = if has_result(signature) { "=VALUE" } else { "" };
+            let value = if needs_value(signature) { "=VALUE" } else { "" };
             format!("help: to run past it, add `--stub {}{value}`\n", printable(signature))
         }
         Cause::StepLimit(_) => "help: if the program does end, raise `--max-steps`\n".to_owned(),

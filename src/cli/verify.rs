@@ -8,7 +8,6 @@ use super::batch::{self, Outcome};
 use super::context::Context;
 use super::failure::{Failure, Status, shown};
 use super::inputs::{self, Source, Sources};
-use super::stored::caveat;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,7 +17,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
-    let sources = Sources::find(&arguments.paths, inputs::COMPILED);
+    let sources = Sources::find(&arguments.paths, inputs::is_compiled);
     let console = &context.console;
     Ok(batch::run(
         &sources,
@@ -49,18 +48,13 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
 
 /// Text is compiled first, and the round trip starts from there.
 fn verdict(source: &Source, context: &Context) -> Result<(Verdict, Option<Note>), Failure> {
-    let stored = source.open()?;
-    if let Some(compiled) = stored.followed().filter(|_| !stored.is_counted_elsewhere) {
-        let verdict = udonasm::verify(&stored.compiled_bytes()?.unwrap_or_default());
-        return Ok((verdict.map_err(Failure::input(compiled))?, None));
-    }
-    let failure = Failure::input(&source.path);
+    let (stored, failure) = (source.project.stored(&source.inside)?, Failure::input(&source.path));
     match udonasm::verify(&stored.bytes) {
         Err(Error::NotCompiled | Error::NotAProgram) => {}
-        verdict => return Ok((verdict.map_err(failure)?, None)),
+        verdict => return Ok((verdict.map_err(|cause| stored.blame(cause))?, None)),
     }
     let input = stored.into_input()?;
-    let caveat = caveat(&input);
+    let caveat = input.caveat();
     let asset = udonasm::save(context.listing(&source.path, input)?.program(), Format::Asset);
     Ok((asset.and_then(|asset| udonasm::verify(&asset)).map_err(failure)?, caveat))
 }

@@ -2,6 +2,7 @@
 
 use super::counters::{COUNTER, mask};
 use super::cyan_trigger;
+use super::purposes::names_constant;
 use crate::program::{Opcode, Program};
 
 /// Ports that Udon Graph's commonest nodes have. It names each slot after its port, and counts.
@@ -36,6 +37,15 @@ fn is_graph(program: &Program) -> bool {
             .is_some_and(|it| PORTS.contains(&it) || Some(it) == ty)
     });
     has_port && program.instructions().all(|it| it.opcode() != Some(Opcode::JumpIndirect))
+}
+
+impl Program {
+    /// Whether no compiler made this program, as far as its names tell.
+    pub fn is_handwritten(&self) -> bool {
+        let is_compilers = |name: &str| mask(name).is_some_and(|masked| !names_constant(&masked));
+        compiler_of(self).is_none()
+            && !self.variables.symbols.iter().any(|it| is_compilers(&it.name))
+    }
 }
 
 /// Whether UdonSharp 1.x keeps this row of a behaviour's Inspector values for itself.

@@ -66,6 +66,11 @@ impl Archive {
         Ok(unpacker.archive)
     }
 
+    /// The error for a path that two entries have.
+    pub fn repeated(path: String) -> Error {
+        damaged(ArchiveError::Repeated(path))
+    }
+
     /// The path that the content of a package's `pathname` file gives.
     pub fn path_in(pathname: &[u8]) -> Result<String, Error> {
         let text = String::from_utf8_lossy(pathname);

@@ -23,9 +23,23 @@ pub enum Error {
     /// A program source that has no text, and whose compiled asset isn't to be found.
     #[error("a program source whose compiled asset is missing; Unity makes it when it compiles")]
     NoCompiledAsset,
-    /// A [`Resolver`](crate::Resolver) found a file, but couldn't give it.
+    /// A package whose programs are only made when Unity imports it.
+    #[error(
+        "holds sources and no compiled program (C# scripts: {scripts}, program sources: {sources}); \
+         Unity compiles them when the package is imported"
+    )]
+    OnlySources {
+        /// How many program sources it has.
+        sources: usize,
+        /// How many C# scripts it has.
+        scripts: usize,
+    },
+    /// The file is fine, but isn't what the job takes. The message says what to do with it.
     #[error("{0}")]
-    Resolver(Box<dyn std::error::Error + Send + Sync>),
+    OtherKind(&'static str),
+    /// The [`Files`](crate::project::Files) couldn't give the file.
+    #[error("can't be read: {0}")]
+    Read(std::io::Error),
     /// The file is damaged, or in a form that can't be read.
     #[error(transparent)]
     Damaged(Damage),

@@ -16,4 +16,4 @@ pub use encoding::Encoding;
 pub use error::{Damage, Error};
 pub use format::Format;
 pub use open::{Opened, open, refuse_conflict};
-pub use sniff::{BYTE_ORDER_MARK, FileKind};
+pub use sniff::{BYTE_ORDER_MARK, FileKind, HALTED, VM_ERROR};

@@ -12,6 +12,10 @@ pub const NULL_BLOB: &[u8] = &[0x2E];
 /// How a program's blob starts: an object of a new type.
 const BLOB_START: &[u8] = &[0x02, 0x2F];
 
+/// What VRChat's log says when a behaviour halts, and what its VM says.
+pub const HALTED: &str = "An exception occurred during Udon execution";
+pub const VM_ERROR: &str = "The VM encountered an error";
+
 const ASSEMBLY_STARTS: [&str; 5] =
     [".asset_start", ".data_start", ".code_start", ".macro_start", ".include"];
 

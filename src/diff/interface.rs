@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::model::{Change, ChangeKind};
+use super::model::{Change, ChangeKind, Subject};
 use super::side::Side;
 use crate::compilers::{describes_class, is_interface};
 use crate::program::Program;
@@ -26,7 +26,7 @@ pub fn renames([old, new]: &[Side; 2], partners: &[Option<usize>]) -> Vec<Change
     let change = |(old, new): (&String, &String)| Change {
         old: Some(old.clone()),
         new: Some(new.clone()),
-        ..Change::new(Change::INTERFACE_NAME, ChangeKind::Changed, "")
+        ..Change::new(Subject::InterfaceName, ChangeKind::Changed, "")
     };
     names.into_iter().map(change).collect()
 }

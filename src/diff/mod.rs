@@ -31,7 +31,7 @@ mod summary;
 
 use self::checksum::checksum;
 pub use self::interface::called_names;
-pub use self::model::{Change, ChangeKind, Diff, Hunk, Line, LineKind};
+pub use self::model::{Change, ChangeKind, Diff, Hunk, Line, LineKind, Subject};
 use self::naming::Names;
 use self::pairing::Pairing;
 use self::side::{Keys, Side};

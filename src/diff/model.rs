@@ -36,8 +36,8 @@ impl Diff {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Change {
-    /// What sort of thing changed, such as `event` or `sync mode`.
-    pub subject: &'static str,
+    /// What sort of thing changed.
+    pub subject: Subject,
     /// How it changed.
     pub kind: ChangeKind,
     /// Its name.
@@ -51,16 +51,62 @@ pub struct Change {
 }
 
 impl Change {
-    /// The subject of a renumbered parameter or result, whose names are `old` and `new`. It is in no
-    /// hunk.
-    pub const INTERFACE_NAME: &'static str = "interface name";
-
-    /// The subject of a method or a declaration that differs where its C# doesn't. With no name, it is
-    /// the whole program, and the hunks show the instructions.
-    pub const ONLY_INSTRUCTIONS: &'static str = "only instructions";
-
-    pub(super) fn new(subject: &'static str, kind: ChangeKind, name: &str) -> Self {
+    pub(crate) fn new(subject: Subject, kind: ChangeKind, name: &str) -> Self {
         Self { subject, kind, name: name.to_owned(), method: None, old: None, new: None }
+    }
+}
+
+/// What sort of thing changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "&str")]
+#[non_exhaustive]
+pub enum Subject {
+    /// The name of the UdonSharp class.
+    Class,
+    /// An exported entry point.
+    Event,
+    /// Any other method.
+    Function,
+    /// A variable that the Inspector sets.
+    PublicVariable,
+    /// What a variable starts with.
+    DefaultValue,
+    /// Whether a variable is synced, and its interpolation.
+    SyncMode,
+    /// How a whole class is synced, which only its source says.
+    SyncMethod,
+    /// An event's rate and parameters.
+    NetworkEntryPoint,
+    /// An extern that is called for the first time.
+    Extern,
+    /// A kind of thing that the program can do, and couldn't before.
+    Ability,
+    /// A value in a node of a graph whose program wasn't built.
+    GraphValue,
+    /// A renumbered parameter or result, whose names are `old` and `new`. It is in no hunk.
+    InterfaceName,
+    /// A method or a declaration that differs where its C# doesn't. With no name, it is the whole
+    /// program, and the hunks show the instructions.
+    OnlyInstructions,
+}
+
+impl From<Subject> for &str {
+    fn from(subject: Subject) -> Self {
+        match subject {
+            Subject::Class => "class",
+            Subject::Event => "event",
+            Subject::Function => "function",
+            Subject::PublicVariable => "public variable",
+            Subject::DefaultValue => "default value",
+            Subject::SyncMode => "sync mode",
+            Subject::SyncMethod => "sync method",
+            Subject::NetworkEntryPoint => "network entry point",
+            Subject::Extern => "extern",
+            Subject::Ability => "ability",
+            Subject::GraphValue => "graph value",
+            Subject::InterfaceName => "interface name",
+            Subject::OnlyInstructions => "only instructions",
+        }
     }
 }
 
@@ -78,7 +124,7 @@ pub enum ChangeKind {
 }
 
 impl ChangeKind {
-    pub(super) fn between<T>(old: Option<T>, new: Option<T>) -> Self {
+    pub(crate) fn between<T>(old: Option<T>, new: Option<T>) -> Self {
         match (old, new) {
             (None, _) => Self::Added,
             (_, None) => Self::Removed,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::model::{Change, ChangeKind, Hunk};
+use super::model::{Change, ChangeKind, Hunk, Subject};
 use super::naming::Names;
 use super::side::Side;
 use crate::base::printable::{printable, shortened};
@@ -29,20 +29,20 @@ pub fn changes(sides: &[Side; 2], names: &[Names; 2], in_code: &[Hunk]) -> Vec<C
     let mut changes = Vec::new();
     if let [Some(old), Some(new)] = sides.each_ref().map(|side| side.program.class_name()) {
         let class = |name: &str| Facts::from([(String::new(), printable(name).into_owned())]);
-        changes.extend(compare("class", &[class(&old), class(&new)]));
+        changes.extend(compare(Subject::Class, &[class(&old), class(&new)]));
     }
     let events = both(events);
-    changes.extend(compare("event", &events));
+    changes.extend(compare(Subject::Event, &events));
     changes.extend(edited(in_code, &both(functions), &events[1]));
-    changes.extend(compare("public variable", &both(public_variables)));
+    changes.extend(compare(Subject::PublicVariable, &both(public_variables)));
     changes.extend(
-        compare("default value", &both(default_values))
+        compare(Subject::DefaultValue, &both(default_values))
             .filter(|change| change.kind == ChangeKind::Changed),
     );
-    changes.extend(compare("sync mode", &both(sync_modes)));
-    changes.extend(compare("network entry point", &both(network_entry_points)));
+    changes.extend(compare(Subject::SyncMode, &both(sync_modes)));
+    changes.extend(compare(Subject::NetworkEntryPoint, &both(network_entry_points)));
     changes.extend(
-        compare("extern", &both(externs)).filter(|change| change.kind == ChangeKind::Added),
+        compare(Subject::Extern, &both(externs)).filter(|change| change.kind == ChangeKind::Added),
     );
     changes.iter_mut().for_each(|change| change.method = method(change));
     changes
@@ -56,12 +56,12 @@ fn edited(in_code: &[Hunk], functions: &[Facts; 2], events: &Facts) -> Vec<Chang
         .filter(|name| functions.iter().all(|side| side.contains_key(*name)))
         .partition(|name| events.contains_key(*name));
     let changed = |subject| move |name: &String| Change::new(subject, ChangeKind::Changed, name);
-    let events = events.into_iter().map(changed("event"));
-    events.chain(others.into_iter().map(changed("function"))).collect()
+    let events = events.into_iter().map(changed(Subject::Event));
+    events.chain(others.into_iter().map(changed(Subject::Function))).collect()
 }
 
 fn method(Change { subject, name, .. }: &Change) -> Option<String> {
-    if !matches!(*subject, "event" | "function" | "network entry point") {
+    if !matches!(*subject, Subject::Event | Subject::Function | Subject::NetworkEntryPoint) {
         return None;
     }
     // A function with a result is labelled by its method.
@@ -70,8 +70,9 @@ fn method(Change { subject, name, .. }: &Change) -> Option<String> {
 }
 
 /// In the order of the names.
-fn compare(subject: &'static str, [old, new]: &[Facts; 2]) -> impl Iterator<Item = Change> {
-    let length = if subject == "network entry point" { SIGNATURE_LENGTH } else { QUOTED_LENGTH };
+fn compare(subject: Subject, [old, new]: &[Facts; 2]) -> impl Iterator<Item = Change> {
+    let length =
+        if subject == Subject::NetworkEntryPoint { SIGNATURE_LENGTH } else { QUOTED_LENGTH };
     let quoted = move |fact: Option<&String>| {
         fact.filter(|it| !it.is_empty()).map(|it| shortened(it, length))
     };

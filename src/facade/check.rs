@@ -4,8 +4,8 @@ use crate::assemble::{Assembly, Options, Text, assemble_text, assemble_with};
 use crate::base::diagnostic::{Code, Findings, Report};
 use crate::catalog::Api;
 use crate::container::Error;
-use crate::facade::file::{Content, Input, Note};
 use crate::program::Program;
+use crate::project::input::{Content, Input, Note};
 use crate::{disassemble, lint};
 
 /// The warnings that rest on an address, a sent name or the class name, which a compiler's text lacks.

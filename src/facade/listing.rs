@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::assemble::{Assembly, Options, assemble_text};
-use crate::base::diagnostic::{Report, Sources};
+use crate::base::diagnostic::Sources;
 use crate::base::printable::{defuse, printable};
 use crate::catalog::Api;
 use crate::container::Error;
 use crate::disassemble;
-use crate::facade::file::{Content, Input};
 use crate::program::{Address, Program, SourceMap};
+use crate::project::input::{Content, Input, assemble_whole};
 
 /// How much of one line an excerpt shows.
 const LONGEST_LINE: usize = 200;
@@ -27,14 +26,10 @@ impl Listing {
     pub fn new(input: Input, api: Option<&Api>) -> Result<Self, Error> {
         match input.content {
             Content::Compiled(program) => Ok(Self { program: *program, source: None }),
-            Content::Text(text) => match assemble_text(&text, Options { api, sdk_only: false }) {
-                Assembly { findings, .. } if findings.has_errors() => {
-                    Err(Report::in_files(&text.sources, findings).into())
-                }
-                Assembly { program, map, .. } => {
-                    Ok(Self { program, source: Some((text.sources, map)) })
-                }
-            },
+            Content::Text(text) => {
+                let (program, map) = assemble_whole(&text, api)?;
+                Ok(Self { program, source: Some((text.sources, map)) })
+            }
         }
     }
 

@@ -8,8 +8,9 @@ use crate::container::asset::{self, Envelope};
 use crate::container::odin::Reader;
 use crate::container::{Opened, codec};
 use crate::facade::disassemble::disassemble;
-use crate::facade::file::{self, Note, open};
+use crate::facade::file;
 use crate::program::Program;
+use crate::project::input::{Note, open, program_of};
 
 /// What a round trip through text showed.
 #[derive(Debug)]
@@ -55,7 +56,7 @@ pub fn verify(bytes: &[u8]) -> Result<Verdict, Error> {
         Opened::Compiled(envelope, format) => (envelope, format),
         Opened::Text(..) => return Err(Error::NotCompiled),
     };
-    let (original, _) = file::program_of(&envelope)?;
+    let (original, _) = program_of(&envelope)?;
     let rebuilt = assemble::assemble(&disassemble(&original)?)?;
     let blob = codec::encode(&rebuilt)?;
     if let Some(mismatch) =

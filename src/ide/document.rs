@@ -1,12 +1,14 @@
 //! A text that has been read once, for any number of questions.
 
 use std::ops::Range;
+use std::path::Path;
 
 use super::index::Index;
 use crate::assemble::{Assembly, Options, Text, assemble_tree};
 use crate::base::diagnostic::{Findings, Span, beside};
 use crate::catalog::Api;
 use crate::lint;
+use crate::project::files::{Files, included};
 
 /// A text with the files that it includes. It may be as broken as text is while it is typed.
 #[derive(Debug)]
@@ -64,16 +66,10 @@ pub enum Kind {
 }
 
 impl<'a> Document<'a> {
-    /// `name` is the text's path or URL. `read` gives an included file by a name of the same
-    /// form, or says why it can't.
-    pub fn new(
-        name: &str,
-        text: &str,
-        api: Option<&'a Api>,
-        read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
-    ) -> Self {
+    /// `name` is the text's path among `files`, where the files that it includes are looked for.
+    pub fn new(name: &str, text: &str, api: Option<&'a Api>, files: &dyn Files) -> Self {
         let mut text = Text::alone(text.to_owned());
-        text.gather(&|path| read(&beside(name, path)));
+        text.gather(&|path| included(files, Path::new(&beside(name, path))));
         let mut findings = Findings::default();
         let tree = text.parse(&mut findings);
         let mut own_names = Vec::new();

@@ -2,9 +2,10 @@
 //!
 //! ```
 //! use udonasm::ide::{Document, Position};
+//! use udonasm::project::Memory;
 //!
 //! let text = ".data_start  count: %SystemInt32, 0  .data_end  .code_start  PUSH, count  .code_end";
-//! let document = Document::new("door.uasm", text, None, &|_| Err("no such file".into()));
+//! let document = Document::new("door.uasm", text, None, &Memory::default());
 //! let at = Position { file: 0, offset: text.rfind("count").unwrap() };
 //! assert_eq!(document.definition(at).unwrap().bytes, 13..18);
 //! assert_eq!(document.rename(at, "total").unwrap().len(), 2);

@@ -19,9 +19,4 @@ mod scene;
 pub use audit::{Ability, Audit, ComparedName, EventFacts, Url, VariableFacts};
 pub use crash::{Argument, Caller, Crash, Fit, Site, SourceLine, crashes, locate};
 pub use methods::Method;
-pub use scene::{
-    Behaviour, BehaviourChange, Call, Datum, Link, ProgramFile, Project, Scene, Setting,
-    ValueChange,
-};
-
-pub use crate::container::scene::Prefabs;
+pub use scene::{Behaviour, BehaviourChange, Call, Datum, Link, Scene, Setting, ValueChange};

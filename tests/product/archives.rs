@@ -116,7 +116,7 @@ fn a_path_may_lead_into_an_archive_and_into_a_package_in_a_zip() {
     sandbox.run("verify shop.zip").exits(0).says("3 identical");
     sandbox.run("run shop.zip/hello.asset").exits(0).prints("Hello");
     sandbox.run("info shop.zip/Lamp.unitypackage/Assets/Lamp.asset").exits(0).prints("Demo.Lamp");
-    sandbox.run("info shop.zip/none.asset").exits(2).says("the archive has no such file");
+    sandbox.run("info shop.zip/none.asset").exits(2).says("there is no such file");
     sandbox.run("run shop.zip").exits(2).says("name one file in it");
 }
 
@@ -127,9 +127,9 @@ fn a_package_of_sources_says_just_that() {
     let message = "holds sources and no compiled program";
     for form in FORMS {
         sandbox.run(&format!("info v1{form}")).exits(0).prints(message);
-        for line in [format!("verify v1{form}"), format!("diff v1{form} v1{form}")] {
-            assert_eq!(sandbox.run(&line).exits(2).says(message).stderr.lines().count(), 1);
-        }
+        let run = sandbox.run(&format!("verify v1{form}")).exits(2).says(message);
+        assert_eq!(run.stderr.lines().count(), 1);
+        sandbox.run(&format!("diff v1{form} v1{form}")).exits(0);
     }
 }
 

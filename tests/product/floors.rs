@@ -5,14 +5,15 @@ use std::fs;
 use std::path::Path;
 
 /// A module may use those before it, on its own floor or an earlier one.
-const FLOORS: [&[&str]; 8] = [
+const FLOORS: [&[&str]; 9] = [
     &["base"],
     &["program"],
     &["catalog", "syntax", "container"],
     &["compilers", "analysis", "assemble"],
-    &["disassemble", "lint", "decompile", "vm"],
+    &["project", "disassemble", "lint", "decompile", "vm"],
     &["diff", "inspect", "ide", "world"],
     &["facade"],
+    &["report"],
     &["cli"],
 ];
 

@@ -60,7 +60,7 @@ fn a_missing_file_a_folder_and_a_cycle_are_each_one_error() {
     sandbox.write("back.uasm", ".include \"main.uasm\"");
     for (path, message) in [
         ("none.uasm", "`none.uasm` can't be included"),
-        ("lib", "it is not a file"),
+        ("lib", "it is not a plain one"),
         ("main.uasm", "`main.uasm` is included within itself"),
         ("back.uasm", "`main.uasm` is included within itself"),
         ("lib/b.uasm", "`lib/b.uasm` is included within itself"),

@@ -19,7 +19,8 @@ fn one_program_shows_everything() {
 #[test]
 fn many_programs_are_one_table_with_the_details_on_request() {
     let sandbox = Project::new().in_sandbox();
-    let run = sandbox.run("info Assets").exits(0).says("`--scenes` reads the 2 here");
+    sandbox.run("info Assets").exits(0).prints("brightness = 0.5");
+    let run = sandbox.run("info Assets --no-scenes").exits(0);
     insta::assert_snapshot!(run.stdout.replace('\\', "/"));
     sandbox.run("info Assets --details").exits(0).prints("Switch\n").prints("Compiler: Udon Graph");
 }

@@ -339,7 +339,8 @@ fn every_question_has_an_answer_at_every_stage_of_typing() {
     ) + ".macro_start m($é, $ b) PUSH, $é .macro_end .data_start `a b`: %é, &x { typeof(% T) }";
     for (offset, _) in text.char_indices() {
         for typed in [&text[..offset], &text] {
-            let document = Document::new("a.uasm", typed, None, &|_| Err(String::new()));
+            let document =
+                Document::new("a.uasm", typed, None, &udonasm::project::Memory::default());
             let at = Position { file: 0, offset };
             let places = (document.references(at).into_iter())
                 .chain(document.hover(at).map(|(place, _)| place))

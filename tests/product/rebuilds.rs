@@ -117,7 +117,8 @@ fn a_new_guid_is_a_rebuild_and_its_files_are_restored_together() {
     for is_rebuilt in [false, true] {
         let sandbox = churned();
         is_rebuilt.then(|| sandbox.write(COMPILED, build("a", "01")));
-        let review = sandbox.run("git diff").exits(0).prints("0 programs changed, 1 rebuilt");
+        let review =
+            sandbox.run("git diff --no-scenes").exits(0).prints("0 programs changed, 1 rebuilt");
         assert_eq!(review.stderr, "");
         // The second list is empty.
         for _ in 0..2 {

@@ -28,11 +28,13 @@ fn a_change_that_programs_share_is_shown_once_with_their_list() {
     let text = |n| if n < 3 { "shared" } else { "own" };
     let sandbox =
         folders(4, |n| format!("PUSH, \"{}\" PUSH, __intnl_SystemString_{n} COPY", text(n)));
-    let review = sandbox.run("diff a b").exits(1).prints("Shared change 1, in 3 programs\n");
-    let review = review.prints("  Class0: _start\n  Class1: _start\n  Class2: _start\n").stdout;
+    let review =
+        sandbox.run("diff --instructions a b").exits(1).prints("Shared change 1, in 3 programs\n");
+    let review = review.prints("  Class0, Class1, Class2: _start\n").stdout;
+    assert_eq!(review.matches("Program changed").count(), 1, "{review}");
     assert_eq!(changed_lines(&review).len(), 6);
     for (format, count) in [("markdown", 1), ("html", 1), ("json", 3)] {
-        let review = sandbox.run(&format!("diff a b --format {format}")).stdout;
+        let review = sandbox.run(&format!("diff --instructions a b --format {format}")).stdout;
         let review = review.replace("&quot;", "\"").replace("\\\"", "\"");
         assert_eq!(review.matches("\"shared\"").count(), count, "{format}");
     }
@@ -51,7 +53,10 @@ fn a_function_that_has_a_shared_change_twice_says_so() {
             sandbox.write(&format!("{side}/{n}.asset"), asset(&class));
         }
     }
-    sandbox.run("diff a b").exits(1).prints("  Class0: _start\n  Class1: _start (2 times)\n");
+    sandbox
+        .run("diff --instructions a b")
+        .exits(1)
+        .prints("  Class0: _start\n  Class1: _start (2 times)\n");
 }
 
 #[test]
@@ -61,7 +66,9 @@ fn changes_that_differ_in_a_chosen_name_or_in_a_string_are_not_shared() {
         |n| format!("PUSH, \"__intnl_SystemString_{n}\""),
     ];
     for change in changes {
-        assert!(!folders(2, change).run("diff a b").exits(1).stdout.contains("Shared"));
+        assert!(
+            !folders(2, change).run("diff --instructions a b").exits(1).stdout.contains("Shared")
+        );
     }
 }
 
@@ -124,7 +131,7 @@ fn markdown_fits_a_comment_and_says_what_it_left_out() {
         let sandbox = folders(programs, |n| {
             format!("PUSH, \"ü{n}\" ").repeat(if n == 1 { 1 } else { lines })
         });
-        let review = sandbox.run("diff a b --format markdown").exits(1);
+        let review = sandbox.run("diff --instructions a b --format markdown").exits(1);
         let review = review.prints("Left out to fit a comment").prints(" programs changed").stdout;
         assert!(review.len() <= 65_536);
         assert!(programs > 40 || review.contains("\"ü1\""), "a short change always fits");
@@ -136,7 +143,7 @@ fn markdown_fits_a_comment_and_says_what_it_left_out() {
 fn html_is_one_page_with_an_index_and_marked_words() {
     let sandbox = folders(2, |n| format!("PUSH, \"<script> opens {n}\""));
     sandbox.write("a/0.asset", asset(&class("Class0", 0, "PUSH, \"<script> shuts 0\"")));
-    let page = sandbox.run("diff a b --format html").exits(1);
+    let page = sandbox.run("diff --instructions a b --format html").exits(1);
     let page = page.prints("<a href=\"#program2\"><code>Class1").prints("<details id=\"program2\"");
     let page = page.prints("<mark><span class=\"string\">opens</span></mark>").stdout;
     assert!(["<script", "http:", "https:", "src=", "url("].iter().all(|it| !page.contains(it)));

@@ -65,8 +65,10 @@ fn changed(old: &str, new: &str) -> Vec<String> {
 #[test]
 fn each_format_is_as_recorded_and_holds_no_escape_code() {
     for format in ["text", "json", "markdown", "html"] {
-        let shown =
-            edited().run(&format!("diff old.asset new.uasm --format {format}")).exits(1).stdout;
+        let shown = edited()
+            .run(&format!("diff --instructions old.asset new.uasm --format {format}"))
+            .exits(1)
+            .stdout;
         assert!(!shown.contains('\x1b'));
         insta::assert_snapshot!(format, shown.rsplit("</head>").next().unwrap());
     }
@@ -80,7 +82,9 @@ fn stat_is_the_summary_alone_and_colour_can_be_asked_for() {
         .prints("sync mode changed: speed, none → smooth")
         .stdout;
     assert!(!summary.lines().any(|line| line.starts_with(['+', '-', '@'])));
-    edited().run("diff old.asset new.uasm --color always").prints("\x1b[32m+Shut:\x1b[0m");
+    edited()
+        .run("diff old.asset new.uasm --instructions --color always")
+        .prints("\x1b[32m+Shut:\x1b[0m");
 }
 
 #[test]
@@ -151,12 +155,14 @@ fn folders_show_added_removed_and_changed_programs() {
     sandbox
         .write("a/failed.asset", asset(TOGGLE))
         .write("b/failed.asset", with_hex(&asset(TOGGLE), |_| String::new()));
+    sandbox.write("a/gone.asset", asset(HELLO));
     sandbox.write("b/new.asset", asset(TOGGLE)).write("b/Red.asset", crate::folders::MATERIAL);
     sandbox
         .run("diff a b")
         .exits(1)
         .prints("+++ /dev/null")
-        .prints("1 program changed, 1 added, 1 removed, 1 unchanged\n");
+        .prints("failed.asset: the new version's compiled asset is empty\n")
+        .prints("1 program changed, 1 added, 1 removed, 1 not compared, 1 unchanged\n");
     assert_eq!(sandbox.run("diff b b").exits(0).stdout, "");
 }
 
@@ -211,7 +217,7 @@ fn an_event_named_data_is_in_the_summary_only_if_it_changed() {
     };
     let subjects = |new| {
         let changes = diff(&program(0, "NOP"), &new).unwrap().changes;
-        changes.iter().map(|change| change.subject).collect::<Vec<_>>()
+        changes.iter().map(|change| <&str>::from(change.subject)).collect::<Vec<_>>()
     };
     assert_eq!(subjects(program(0, "POP")), ["event"]);
     assert_eq!(subjects(program(1, "NOP")), ["default value"]);

@@ -69,7 +69,8 @@ fn one_edited_statement_is_one_line_a_side_in_every_format() {
         let review = sandbox.run(&format!("git diff --csharp --format {format}")).exits(1);
         assert!(!review.prints("deux").prints("Debug").stdout.contains("PUSH"));
     }
-    sandbox.run("git diff").prints("PUSH");
+    assert_eq!(sandbox.run("git diff").stdout, review.stdout);
+    sandbox.run("git diff --instructions").prints("PUSH");
 }
 
 #[test]

@@ -296,18 +296,19 @@ fn an_override_shows_even_if_its_prefab_is_missing() {
 }
 
 #[test]
-fn folders_and_revisions_have_scenes_only_on_request() {
+fn folders_and_revisions_have_scenes_by_default() {
     let dimmed = Project::new().edit(PLAYER, "brightness: 0.9", "brightness: 0.35");
     let line = "Player/UI: brightness 0.9 → 0.35";
-    diff(&dimmed, "old new").exits(0);
+    diff(&dimmed, "old new --no-scenes").exits(0);
     diff(&dimmed, "old new --scenes").exits(1).prints(line);
+    diff(&dimmed, "old new").exits(1).prints(line);
     let sandbox = Project::new().in_sandbox();
     for command in ["init --quiet", "add .", "commit --quiet -m first"] {
         sandbox.git(command);
     }
     dimmed.write(&sandbox, ".");
-    sandbox.run("git diff").exits(0);
-    sandbox.run("git diff --scenes").exits(1).prints(line);
+    sandbox.run("git diff --no-scenes").exits(0);
+    sandbox.run("git diff").exits(1).prints(line);
     sandbox.git("commit --quiet -am second");
     for format in ["text", "markdown", "html"] {
         sandbox
@@ -328,8 +329,8 @@ fn check_finds_a_button_that_sends_what_isnt_exported() {
     assert_eq!(check(Project::new(), HALL).exits(0).stderr, "");
     let misspelt = || Project::new().edit(PLAYER, "Argument: Dim", "Argument: Dimm");
     insta::assert_snapshot!(check(misspelt(), PLAYER).exits(1).stderr);
-    check(misspelt(), ".").exits(0);
-    check(misspelt(), ". --scenes").exits(1).says("`Hall/Stage/UI/Button` sends `Dimm`");
+    check(misspelt(), ". --no-scenes").exits(0);
+    check(misspelt(), ".").exits(1).says("`Hall/Stage/UI/Button` sends `Dimm`");
     check(misspelt(), ". --scenes --allow missing-event").exits(0);
     check(misspelt().edit(PLAYER, "m_CallState: 2", "m_CallState: 0"), PLAYER).exits(0);
     check(misspelt().without(LAMP_PATH), PLAYER).exits(0).says("1 behaviour not checked");

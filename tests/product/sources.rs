@@ -70,11 +70,14 @@ fn a_source_and_its_compiled_asset_count_once() {
 fn without_its_compiled_asset_a_source_has_unknown_constants() {
     let sandbox = Sandbox::new();
     sandbox.write("a.asset", source(GRAPH, &without_constants())).write("b.uasm", HELLO);
-    for line in
-        ["disasm a.asset", "check a.asset", "verify a.asset", "run a.asset", "diff a.asset b.uasm"]
-    {
-        sandbox.run(line).says("the constants are unknown");
+    for line in ["disasm a.asset", "check a.asset", "verify a.asset"] {
+        sandbox.run(line).exits(0).says("the constants are unknown");
     }
+    for line in ["run a.asset", "asm a.asset -o c.asset"] {
+        sandbox.run(line).exits(2).says("the constants are unknown");
+    }
+    let review = sandbox.run("diff a.asset b.uasm").exits(1).prints("Not compared: ").stdout;
+    assert!(!review.contains("Hello"), "{review}");
 }
 
 #[test]
@@ -124,5 +127,5 @@ fn a_source_that_changed_without_its_compiled_asset_is_not_called_unchanged() {
     project(&sandbox, ".", GRAPH, "you");
     commit(&sandbox);
     sandbox.write(SOURCE, sandbox.read(SOURCE).replace("__Log__", "__LogError__"));
-    sandbox.run("git diff").exits(1).says("out of date").prints("__LogError__");
+    sandbox.run("git diff").exits(1).prints("its program wasn't rebuilt").prints("__LogError__");
 }

@@ -153,7 +153,7 @@ impl Report {
             object["code"] = finding.code.into();
             object["related"] = Value::Array(related.collect());
             object["help"] = finding.help.into();
-            crate::base::printable::json(&object)
+            crate::base::printable::safe_json(&object.to_string())
         };
         self.findings().map(object).collect()
     }

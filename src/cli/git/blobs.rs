@@ -4,8 +4,6 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-use udonasm::{FileKind, Limit};
-
 use super::repository::Repository;
 use crate::cli::failure::Failure;
 
@@ -26,32 +24,19 @@ impl Blobs {
         Ok(Self(Mutex::new(Batch { child, answers: BufReader::new(stdout) })))
     }
 
-    /// The blob, up to just past the input-size limit; or only its start, unless that `is_wanted`.
-    pub fn read(&self, id: &str, is_wanted: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>, Failure> {
-        let mut batch = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let failure = |cause: io::Error| Failure::Git {
-            command: "cat-file".to_owned(),
-            message: cause.to_string(),
-        };
-        batch.read(id, is_wanted).map_err(failure)
-    }
-}
-
-impl Batch {
-    fn read(&mut self, id: &str, is_wanted: impl Fn(&[u8]) -> bool) -> io::Result<Vec<u8>> {
-        let questions = self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+    /// At most the first `length` bytes of a blob.
+    pub fn read(&self, id: &str, length: usize) -> io::Result<Vec<u8>> {
+        let Batch { child, answers } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let questions = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         questions.write_all(format!("{id}\n").as_bytes())?;
         let mut header = String::new();
-        self.answers.read_line(&mut header)?;
+        answers.read_line(&mut header)?;
         let size = header.split_whitespace().nth(2).and_then(|size| size.parse().ok());
-        let size = size.ok_or_else(|| io::Error::other(format!("the object {id} is missing")))?;
-        let (mut blob, mut bytes) = (self.answers.by_ref().take(size), Vec::new());
-        blob.by_ref().take(FileKind::HEAD_SIZE as u64).read_to_end(&mut bytes)?;
-        if blob.limit() > 0 && is_wanted(&bytes) {
-            blob.by_ref().take(Limit::INPUT_SIZE.maximum() as u64).read_to_end(&mut bytes)?;
-        }
+        let size = size.ok_or_else(|| io::Error::other(format!("git lacks the object {id}")))?;
+        let (mut blob, mut bytes) = (answers.by_ref().take(size), Vec::new());
+        blob.by_ref().take(length as u64).read_to_end(&mut bytes)?;
         io::copy(&mut blob, &mut io::sink())?;
-        self.answers.read_exact(&mut [0]).map(|()| bytes)
+        answers.read_exact(&mut [0]).map(|()| bytes)
     }
 }
 

@@ -8,11 +8,6 @@ use super::paths;
 use super::repository::Repository;
 use crate::cli::failure::Failure;
 
-pub const COMPILED_FILES: [&str; 4] =
-    [":(icase)*.asset", ":(icase)*.udonjson", ":(icase)*.odin", ":(icase)*.hex"];
-
-pub const SCENE_FILES: [&str; 2] = [":(icase)*.unity", ":(icase)*.prefab"];
-
 pub const ALL_FILES: [&str; 0] = [];
 
 /// One version of a file.

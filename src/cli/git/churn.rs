@@ -6,12 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use udonasm::Format;
+use udonasm::project::{Role, guid_in_meta};
 
 use super::changes::Change;
 use super::repository::Repository;
+use crate::cli::disk::{read_head, walk};
 use crate::cli::failure::Failure;
-use crate::cli::files::{guid_in_meta, has_extension};
-use crate::cli::folder::{read_head, walk};
 
 /// From each new guid to the old one.
 type Renewals = HashMap<u128, u128>;
@@ -37,7 +38,7 @@ pub fn restorable(
         .collect();
     let mut renewals = Renewals::new();
     for (path, blob) in &blobs {
-        if has_extension(path, &["meta"]) && is_same_program(&path.with_extension("")) {
+        if Role::of(path) == Role::Meta && is_same_program(&path.with_extension("")) {
             let new = guid_in_meta(&read(&repository.on_disk(path))?);
             let old = guid_in_meta(&repository.checked_out(path, blob)?);
             renewals.extend(new.zip(old).filter(|(new, old)| new != old));
@@ -71,7 +72,7 @@ impl Holder {
     ) -> Result<Option<Self>, Failure> {
         let file = repository.on_disk(&path);
         let is_binary = read_head(&file).map_err(Failure::read(&file))?.contains(&0);
-        if is_binary && !has_extension(&path, &["unity", "prefab", "asset"]) {
+        if is_binary && !matches!(Role::of(&path), Role::Scene | Role::Program(Format::Asset)) {
             return Ok(None);
         }
         let bytes = read(&file)?;
@@ -86,7 +87,7 @@ impl Holder {
             }
         };
         // Another asset may have taken an old guid, which can then not be given back.
-        let own = has_extension(&path, &["meta"]).then(|| guid_in_meta(&bytes)).flatten();
+        let own = (Role::of(&path) == Role::Meta).then(|| guid_in_meta(&bytes)).flatten();
         let taken = renewals.iter().filter(|(_, old)| Some(**old) == own);
         guids.extend(taken.map(|(new, _)| *new));
         if guids.is_empty() {

@@ -3,18 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::blobs::Blobs;
-use super::changes::{self, COMPILED_FILES, Change, Entry, SCENE_FILES};
+use udonasm::project::{Project, Role};
+
+use super::changes::{self, ALL_FILES, Change, Entry};
 use super::repository::Repository;
-use super::revision::{Content, Place, Revision};
-use crate::cli::batch::in_order;
+use super::revision::{Place, Revision, Store};
 use crate::cli::console::Console;
 use crate::cli::context::Context;
-use crate::cli::failure::{Failure, Status, shown};
-use crate::cli::files::{Files, is_scene_name, source_guid};
-use crate::cli::review::{self, Compared, Comparison, Review, Style, Version, View};
-use crate::cli::scenes::Scenes;
-use crate::cli::stored::{Stored, recognise};
+use crate::cli::failure::{Failure, Status};
+use crate::cli::review::{self, Options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,10 +32,7 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    scenes: Scenes,
-
-    #[command(flatten)]
-    style: Style,
+    options: Options,
 }
 
 pub fn run(
@@ -46,78 +40,84 @@ pub fn run(
     repository: &Repository,
     context: &Context,
 ) -> Result<Status, Failure> {
-    let console = &context.console;
-    let blobs = Blobs::of(repository)?;
-    let revisions =
-        resolve(arguments, repository)?.map(|place| Revision::new(repository, &blobs, place));
-    let mut review = Review::with_count("rebuilt without change");
-    let changes = selected(arguments, &revisions, repository, console)?;
-    let unmerged = match revisions[1].place {
-        Place::Index => changes::unmerged(repository)?,
-        _ => HashSet::new(),
+    let (console, options) = (&context.console, &arguments.options);
+    let (places, store) = (resolve(arguments, repository)?, Store::of(repository)?);
+    let named = named(&arguments.paths, &places, console)?;
+    let files = changed_files(&places, repository)?;
+    let [old, new] = places.each_ref().map(|place| Revision::new(&store, place));
+    let (old, new) = (Project::new("", old?), Project::new("", new?));
+    let is_named = |path: &Path| {
+        // UdonSharp keeps a class's program source beside its script.
+        named.as_ref().is_none_or(|it| it.contains(path) || it.contains(&path.with_extension("cs")))
     };
-    let listed = changes.iter().flat_map(Change::entries).map(|entry| &*entry.path).collect();
-    let view = arguments.style.view(context)?;
-    in_order(
-        &changes,
-        |change| match unmerged.contains(change.path()) {
-            true => Err(Failure::refused(change.path(), "unmerged: the index has no one version")),
-            false => compare(change, &revisions, &listed, view, context),
-        },
-        |_, compared| review.record(compared, console),
-    );
-    if review.drops_names() {
-        let files = revisions[1].place.files(repository, &COMPILED_FILES)?;
-        review.find_callers(&files, |file| compiled_program(file, &revisions[1], context));
+    let names_scene = arguments.paths.iter().any(|path| Role::of(path) == Role::Scene);
+    let review = options.review([&old, &new], context, |reviewer| {
+        reviewer.scenes(options.scenes.are_wanted() || names_scene).changes(&files, is_named)
+    })?;
+    for path in store
+        .not_fetched()
+        .iter()
+        .filter(|it| files.iter().flatten().flatten().any(|path| path == *it))
+    {
+        console.warn(path, "not fetched from LFS: it is too large to be a likely program");
     }
-    review.print(&arguments.style, console)?;
-    Ok(review.status())
+    options.write(&review, context)?;
+    Ok(review::status(&review))
 }
 
-/// The changed files that may be programs. Paths narrow them only afterwards, so that a rename is
-/// still seen from either end.
-fn selected(
-    Arguments { paths, scenes, .. }: &Arguments,
-    revisions: &[Revision; 2],
+/// The old and the new path of each. Paths narrow them only afterwards, so that a rename is still seen
+/// from either end.
+fn changed_files(
+    places: &[Place; 2],
     repository: &Repository,
-    console: &Console,
-) -> Result<Vec<Change>, Failure> {
-    let sides: Vec<_> = revisions.iter().filter_map(|side| side.place.argument()).collect();
-    let options = |options: &[&'static str]| [options, &sides].concat();
-    // A scene that is named is wanted.
-    let has_scenes = scenes.are_wanted || paths.iter().any(|path| is_scene_name(path));
-    let patterns = [&COMPILED_FILES[..], if has_scenes { &SCENE_FILES } else { &[] }].concat();
-    let mut changes = changes::changed(repository, &options(&["--find-renames"]), &patterns)?;
-    if let Place::WorkTree = revisions[1].place {
-        changes::add_untracked(repository, &mut changes, &patterns)?;
+) -> Result<Vec<[Option<PathBuf>; 2]>, Failure> {
+    let mut changes =
+        changes::changed(repository, &with_sides(&["--find-renames"], places), &ALL_FILES)?;
+    let mut unmerged = HashSet::new();
+    match places[1] {
+        Place::WorkTree => changes::add_untracked(repository, &mut changes, &ALL_FILES)?,
+        Place::Index => unmerged = changes::unmerged(repository)?,
+        Place::Tree(_) => {}
     }
-    // The user's paths start from the current folder.
+    let is_only_moved = |Change(sides): &Change| match sides {
+        [Some(old), Some(new)] => old.blob == new.blob && Role::of(&new.path) == Role::Archive,
+        _ => false,
+    };
+    changes.retain(|change| !is_only_moved(change));
+    let paths = |change: Change| {
+        let in_conflict = unmerged.get(change.path()).cloned();
+        let [old, new] = change.0.map(|entry| Some(entry.filter(Entry::is_file)?.path));
+        [old, new.or(in_conflict)]
+    };
+    Ok(changes.into_iter().map(paths).collect())
+}
+
+fn with_sides<'a>(options: &[&'a str], places: &'a [Place; 2]) -> Vec<&'a str> {
+    options.iter().copied().chain(places.iter().filter_map(Place::argument)).collect()
+}
+
+/// The files at the user's paths, which start from the current folder. `None` for all.
+fn named(
+    paths: &[PathBuf],
+    places: &[Place; 2],
+    console: &Console,
+) -> Result<Option<HashSet<PathBuf>>, Failure> {
     let here = Repository::default();
-    for change in
-        changes::changed(&here, &options(&["--no-renames", "--ignore-submodules=none"]), paths)?
-    {
+    let options = with_sides(&["--no-renames", "--ignore-submodules=none"], places);
+    for change in changes::changed(&here, &options, paths)? {
         if change.entries().any(Entry::is_submodule) {
             console.note(change.path(), "this submodule changed; its programs aren't compared, so run the command inside it");
         }
     }
-    if let Some(first) = paths.first() {
-        let mut named = HashSet::new();
-        for revision in revisions {
-            named.extend(revision.place.files(&here, paths)?.into_iter().map(|file| file.path));
-        }
-        if named.is_empty() {
-            console.warn(first, "neither side has a file here");
-        }
-        // UdonSharp keeps a class's program source beside its script.
-        let is_source_named =
-            |source: &Path| named.contains(source) || named.contains(&source.with_extension("cs"));
-        let is_named = |file: &Entry| {
-            named.contains(&file.path)
-                || source_of(&file.path, revisions).is_some_and(is_source_named)
-        };
-        changes.retain(|change| change.entries().any(is_named));
+    let Some(first) = paths.first() else { return Ok(None) };
+    let mut named = HashSet::new();
+    for place in places {
+        named.extend(place.files(&here, paths)?.into_iter().map(|file| file.path));
     }
-    Ok(changes)
+    if named.is_empty() {
+        console.warn(first, "neither side has a file here");
+    }
+    Ok(Some(named))
 }
 
 fn resolve(arguments: &Arguments, repository: &Repository) -> Result<[Place; 2], Failure> {
@@ -171,70 +171,4 @@ fn resolve_ids(
         (None, [old, new]) => Ok(((*old).to_owned(), Some((*new).to_owned()))),
         _ => Err(Failure::Usage("`git diff` takes one or two revisions, or one range")),
     }
-}
-
-fn compare(
-    change: &Change,
-    revisions: &[Revision; 2],
-    listed: &HashSet<&Path>,
-    view: View,
-    context: &Context,
-) -> Result<Compared, Failure> {
-    if is_scene_name(change.path()) {
-        return review::compare_scenes([0, 1].map(|side| {
-            let entry = change.0[side].as_ref().filter(|entry| entry.is_file())?;
-            Some((&revisions[side] as &dyn Files, &*entry.path))
-        }));
-    }
-    let (mut files, mut warnings) = ([None, None], Vec::new());
-    for ((file, entry), revision) in files.iter_mut().zip(&change.0).zip(revisions) {
-        let Some(Entry { path, blob, .. }) = entry.as_ref().filter(|entry| entry.is_file()) else {
-            continue;
-        };
-        match revision.content(path, blob.as_deref())? {
-            Content::Candidate(bytes) => {
-                *file =
-                    Some(Stored::new(revision, path, bytes).found(|path| listed.contains(path)));
-            }
-            Content::NotFetched => {
-                warnings = vec![(
-                    path.clone(),
-                    "not fetched from LFS: it is too large to be a likely program".to_owned(),
-                )];
-            }
-            Content::Other => {}
-        }
-    }
-    let is_renamed = change.entries().any(|entry| entry.path != change.path());
-    let mut compared = review::compare(files, is_renamed, view, context)?;
-    compared.warnings.extend(warnings);
-    for comparison in &mut compared.comparisons {
-        if let Comparison::Differs(entry) = comparison {
-            // Of a rename that was taken apart, the removed program has the old path.
-            let side = usize::from(entry.paths[1].is_some());
-            entry.source = change.0[side]
-                .as_ref()
-                .and_then(|file| source_of(&file.path, revisions))
-                .map(shown);
-        }
-    }
-    Ok(compared)
-}
-
-/// A file that didn't change isn't under review, so whatever is wrong with it is passed over.
-fn compiled_program(file: &Entry, revision: &Revision, context: &Context) -> Option<Version> {
-    let Content::Candidate(bytes) = revision.content(&file.path, file.blob.as_deref()).ok()? else {
-        return None;
-    };
-    let input = recognise(&file.path, bytes).ok().filter(|input| input.text().is_none())?;
-    Version::of(&file.path, input, context).ok()
-}
-
-fn source_of<'a>(compiled: &Path, revisions: &'a [Revision; 2]) -> Option<&'a Path> {
-    let guid = source_guid(compiled)?;
-    revisions
-        .iter()
-        .rev()
-        .find_map(|revision| revision.named_by(guid, compiled))
-        .map(PathBuf::as_path)
 }

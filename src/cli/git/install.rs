@@ -5,17 +5,15 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use udonasm::project::{Files, PROGRAM_FOLDER, Role, is_in_program_folder};
 use udonasm::{FileKind, Format};
 
-use super::blobs::Blobs;
-use super::changes::{COMPILED_FILES, Entry};
 use super::paths::{self, is_wildcard, quoted};
 use super::repository::Repository;
-use super::revision::Place;
+use super::revision::{Place, Revision, Store};
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
-use crate::cli::files::{PROGRAM_FOLDER, is_in_program_folder};
-use crate::cli::folder::read_head;
+use crate::cli::inputs::is_compiled;
 use crate::cli::staging;
 
 const BEGIN: &str = "# Added by `udonasm git install`.";
@@ -124,14 +122,8 @@ fn programs(repository: &Repository) -> Result<Vec<PathBuf>, Failure> {
         true => Place::WorkTree,
         false => Place::head(repository)?,
     };
-    let blobs = Blobs::of(repository)?;
-    let mut paths = Vec::new();
-    for Entry { path, blob, .. } in place.files(repository, &COMPILED_FILES)? {
-        let head = match blob {
-            Some(blob) => blobs.read(&blob, |_| false)?,
-            None => read_head(&repository.on_disk(&path)).unwrap_or_default(),
-        };
-        paths.extend(is_program(&head).then_some(path));
-    }
-    Ok(paths)
+    let files = Revision::new(&Store::of(repository)?, &place)?;
+    let paths = files.list(Path::new("")).into_iter().flatten();
+    let paths = paths.filter(|path| is_compiled(Role::of(path)));
+    Ok(paths.filter(|path| files.head(path).is_ok_and(|head| is_program(&head))).collect())
 }

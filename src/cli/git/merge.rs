@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 
 use udonasm::{FileKind, Input};
 
-use super::blobs::Blobs;
 use super::repository::Repository;
-use super::revision::{Content, Place, Revision};
 use crate::cli::console::Console;
+use crate::cli::disk::read_file;
 use crate::cli::failure::{Failure, Status};
-use crate::cli::folder::read_file;
 use crate::cli::staging;
-use crate::cli::stored::recognise;
 
 const CONFLICT: &str = "both sides changed this program, and ours is kept for now; merge its \
                         source, rebuild it, and `git add` the result";
@@ -62,13 +59,9 @@ fn program(file: &Path, path: &Path, repository: &Repository) -> Result<Option<I
     if FileKind::of(&bytes) == FileKind::LfsPointer {
         let options = ["hash-object", "--no-filters", "--"].map(OsStr::new);
         let blob = repository.line(&[&options[..], &[file.as_os_str()]].concat())?;
-        let blobs = Blobs::of(repository)?;
-        match Revision::new(repository, &blobs, Place::Index).committed(path, &blob)? {
-            Content::Candidate(fetched) => bytes = fetched,
-            _ => return Ok(None),
-        }
+        bytes = repository.checked_out(path, &blob)?;
     }
-    Ok(recognise(path, bytes).ok().filter(|input| input.text().is_none()))
+    Ok(Input::read_as(path, bytes).ok().filter(|input| input.text().is_none()))
 }
 
 fn merge_as_text(files: &Arguments) -> Result<Status, Failure> {

@@ -32,9 +32,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  udonasm git uninstall")]
     Uninstall,
     /// Review every changed program; needs no set-up
-    #[command(
-        after_help = "Example:\n  udonasm git diff --csharp origin/main...HEAD --format markdown"
-    )]
+    #[command(after_help = "Example:\n  udonasm git diff origin/main...HEAD --format markdown")]
     Diff(diff::Arguments),
     /// List the files that only a rebuild changed, so that restoring them loses nothing
     #[command(

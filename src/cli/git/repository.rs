@@ -15,7 +15,7 @@ const PATHSPEC_VARIABLES: [&str; 4] =
     ["GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"];
 
 /// The default runs git in the current folder.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Repository {
     /// The way from the current folder up to the top of the work tree, such as `../../`.
     pub to_root: Vec<u8>,

@@ -1,19 +1,20 @@
 //! The files of one revision, of the index, or of the work tree.
 
-use std::ffi::{OsStr, OsString};
-use std::io::{BufRead, Cursor};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
+use std::io::{self, BufRead, Cursor};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use udonasm::{FileKind, Format, Limit};
+use udonasm::project::{FileError, Files, is_in_program_folder, may_be_program};
+use udonasm::{Error, FileKind, Limit};
 
 use super::blobs::Blobs;
-use super::changes::{self, Entry};
+use super::changes::{self, ALL_FILES, Entry};
 use super::paths;
 use super::repository::Repository;
+use crate::cli::disk::Disk;
 use crate::cli::failure::Failure;
-use crate::cli::files::{Files, Guids, is_in_program_folder, is_scene_name, may_be_program};
-use crate::cli::folder::{format_of, open_file, read_file, read_head, read_if_program};
 
 /// Outside Unity's program folder, a larger file isn't fetched from LFS to see what it is. The
 /// largest known program asset has 2 MB.
@@ -59,145 +60,133 @@ impl Place {
     }
 }
 
-pub struct Revision<'a> {
-    repository: &'a Repository,
-    blobs: &'a Blobs,
-    pub place: Place,
-    /// Those of programs and scripts, and those of all files.
-    guids: [OnceLock<Guids>; 2],
+/// What the revisions of one repository share.
+pub struct Store {
+    repository: Repository,
+    work_tree: Disk,
+    blobs: Blobs,
+    /// The files in LFS that were too large to be worth fetching.
+    not_fetched: Mutex<BTreeSet<PathBuf>>,
 }
 
-/// What a file turned out to be.
-pub enum Content {
-    Candidate(Vec<u8>),
-    Other,
-    /// It is in LFS, and too large to be worth fetching.
-    NotFetched,
-}
-
-impl<'a> Revision<'a> {
-    pub fn new(repository: &'a Repository, blobs: &'a Blobs, place: Place) -> Self {
-        Self { repository, blobs, place, guids: Default::default() }
+impl Store {
+    pub fn of(repository: &Repository) -> Result<Arc<Self>, Failure> {
+        Ok(Arc::new(Self {
+            repository: repository.clone(),
+            work_tree: Disk {
+                root: Path::new(".").join(paths::from_bytes(&repository.to_root)),
+                is_loose: false,
+            },
+            blobs: Blobs::of(repository)?,
+            not_fetched: Mutex::default(),
+        }))
     }
 
-    pub fn content(&self, path: &Path, blob: Option<&str>) -> Result<Content, Failure> {
-        let on_disk = self.repository.on_disk(path);
-        // Git names a blob for a renamed file of the work tree too, but hasn't stored it.
-        let is_on_disk = matches!(self.place, Place::WorkTree) && on_disk.exists();
-        match blob.filter(|_| !is_on_disk) {
-            Some(blob) => self.committed(path, blob),
-            None if is_json(path) => read_file(&on_disk).map(Content::Candidate),
-            None => Ok(read_if_program(&on_disk)?.map_or(Content::Other, Content::Candidate)),
+    pub fn not_fetched(&self) -> std::sync::MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.not_fetched.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn fetch(&self, path: &Path, blob: &str) -> Result<Vec<u8>, Error> {
+        let fetched = self.repository.checked_out(path, blob);
+        fetched.map_err(|failure| Error::Read(io::Error::other(failure.to_string())))
+    }
+
+    /// The start of a file in LFS. Nothing, if it is unlikely to be a program and costly to see.
+    fn head_in_lfs(&self, path: &Path, blob: &str, pointer: &[u8]) -> Result<Vec<u8>, Error> {
+        let now = self.work_tree.head(path).ok();
+        let is_other_now = now.as_ref().is_some_and(|head| !may_be_program(path, head));
+        let is_likely = is_in_program_folder(path)
+            || matches!(now.as_deref().map(FileKind::of), Some(FileKind::Program(_)));
+        if !is_likely && size_in_pointer(pointer) > Some(LARGEST_FETCHED) {
+            self.not_fetched().extend((!is_other_now).then(|| path.to_owned()));
+            return Ok(Vec::new());
+        }
+        match self.fetch(path, blob) {
+            Ok(fetched) if FileKind::of(&fetched) != FileKind::LfsPointer => Ok(fetched),
+            _ if is_other_now => Ok(Vec::new()),
+            fetched => fetched,
         }
     }
+}
 
-    pub fn committed(&self, path: &Path, blob: &str) -> Result<Content, Failure> {
-        let is_wanted = |head: &[u8]| is_json(path) || may_be_program(path, head);
-        let mut bytes = self.blobs.read(blob, is_wanted)?;
-        if FileKind::of(&bytes) == FileKind::LfsPointer {
-            let kind_now =
-                read_head(&self.repository.on_disk(path)).map(|head| FileKind::of(&head)).ok();
-            let is_other_now = kind_now == Some(FileKind::Other) && !is_in_program_folder(path);
-            let is_likely =
-                is_in_program_folder(path) || matches!(kind_now, Some(FileKind::Program(_)));
-            if !is_likely && size_in_pointer(&bytes) > Some(LARGEST_FETCHED) {
-                return Ok(if is_other_now { Content::Other } else { Content::NotFetched });
+pub struct Revision {
+    store: Arc<Store>,
+    files: BTreeMap<PathBuf, Content>,
+}
+
+enum Content {
+    Blob(String),
+    OnDisk,
+    Unmerged,
+}
+
+impl Revision {
+    pub fn new(store: &Arc<Store>, place: &Place) -> Result<Self, Failure> {
+        let mut files = BTreeMap::new();
+        for Entry { path, blob, .. } in place.files(&store.repository, &ALL_FILES)? {
+            if blob.is_some() || store.work_tree.has(&path) {
+                files.insert(path, blob.map_or(Content::OnDisk, Content::Blob));
             }
-            bytes = match self.repository.checked_out(path, blob) {
-                Ok(fetched) if FileKind::of(&fetched) != FileKind::LfsPointer => fetched,
-                _ if is_other_now => return Ok(Content::Other),
-                fetched => fetched?,
-            };
         }
-        Ok(if is_wanted(&bytes) { Content::Candidate(bytes) } else { Content::Other })
+        if let Place::Index = place {
+            let unmerged = changes::unmerged(&store.repository)?;
+            files.extend(unmerged.into_iter().map(|path| (path, Content::Unmerged)));
+        }
+        Ok(Self { store: store.clone(), files })
     }
 
-    fn read_guids(&self, kinds: &[&str]) -> Guids {
-        let options = [
-            "grep",
-            "-z",
-            "-E",
-            "--text",
-            "--no-color",
-            "--no-line-number",
-            "--no-column",
-            "--no-recurse-submodules",
-        ];
-        let place = self.place.argument().unwrap_or("--untracked");
-        let search = ["--full-name", "-e", "^guid: ", place, "--"];
-        // `git grep` fails when it finds nothing.
-        let found =
-            self.repository.run(&[&options[..], &search, kinds].concat()).unwrap_or_default();
-        let (mut guids, mut rest) = (Guids::default(), &found[..]);
-        let prefix = if let Place::Tree(id) = &self.place { id.len() + 1 } else { 0 };
-        // Each record is a path, a NUL and a line.
-        while let Some(nul) = memchr::memchr(0, rest) {
-            let end =
-                memchr::memchr(b'\n', &rest[nul..]).map_or(rest.len(), |length| nul + length + 1);
-            guids.add(&paths::from_bytes(&rest[prefix.min(nul)..nul]), &rest[nul + 1..end]);
-            rest = &rest[end..];
+    /// `None` for a file of the work tree.
+    fn blob(&self, path: &Path) -> Result<Option<&str>, Error> {
+        match self.files.get(path) {
+            Some(Content::Blob(id)) => Ok(Some(id)),
+            Some(Content::OnDisk) => Ok(None),
+            Some(Content::Unmerged) => {
+                Err(Error::OtherKind("unmerged: the index has no one version"))
+            }
+            None => Err(Error::Read(io::Error::other("there is no such file"))),
         }
-        guids
     }
+}
 
-    /// Like [`Files::with_guid`], but a `.meta` file without its asset will do.
-    pub fn named_by(&self, guid: u128, near: &Path) -> Option<&PathBuf> {
-        let kinds = [":(icase)*.asset.meta", "*.uasm.meta", "*.cs.meta"];
-        self.guids[0].get_or_init(|| self.read_guids(&kinds)).nearest(guid, near)
+impl Files for Revision {
+    fn list(&self, folder: &Path) -> Vec<Result<PathBuf, FileError>> {
+        self.files.keys().filter(|path| path.starts_with(folder)).cloned().map(Ok).collect()
     }
 
     fn has(&self, path: &Path) -> bool {
-        self.blob(path).is_ok_and(|blob| blob.is_some() || self.repository.on_disk(path).is_file())
+        self.files.contains_key(path)
     }
 
-    /// `None` in the work tree.
-    fn blob(&self, path: &Path) -> Result<Option<String>, Failure> {
-        let mut name = OsString::from(match &self.place {
-            Place::Tree(id) => format!("{id}:"),
-            Place::Index => ":0:".to_owned(),
-            Place::WorkTree => return Ok(None),
-        });
-        name.push(path);
-        self.repository.line(&["rev-parse".into(), "--verify".into(), name]).map(Some)
+    fn open(&self, path: &Path) -> Result<Box<dyn BufRead + '_>, Error> {
+        match self.blob(path)? {
+            Some(_) => Ok(Box::new(Cursor::new(self.read(path)?))),
+            None => self.store.work_tree.open(path),
+        }
+    }
+
+    fn head(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        let Some(blob) = self.blob(path)? else { return self.store.work_tree.head(path) };
+        let mut head = self.store.blobs.read(blob, FileKind::HEAD_SIZE).map_err(Error::Read)?;
+        if is_pointer(&head) {
+            head = self.store.head_in_lfs(path, blob, &head)?;
+            head.truncate(FileKind::HEAD_SIZE);
+        }
+        Ok(head)
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        let Some(blob) = self.blob(path)? else { return self.store.work_tree.read(path) };
+        let limit = Limit::INPUT_SIZE.maximum();
+        let mut bytes = self.store.blobs.read(blob, limit + 1).map_err(Error::Read)?;
+        if is_pointer(&bytes) {
+            bytes = self.store.fetch(path, blob)?;
+        }
+        if bytes.len() > limit { Err(Limit::INPUT_SIZE.into()) } else { Ok(bytes) }
     }
 }
 
-impl Files for Revision<'_> {
-    fn read(&self, path: &Path) -> Result<Vec<u8>, Failure> {
-        match self.content(path, self.blob(path)?.as_deref())? {
-            Content::Candidate(bytes) => Ok(bytes),
-            _ => Err(Failure::input(path)(udonasm::Error::NotAProgram)),
-        }
-    }
-
-    fn stream(&self, path: &Path) -> Result<Box<dyn BufRead + '_>, Failure> {
-        let Some(blob) = self.blob(path)? else { return open_file(&self.repository.on_disk(path)) };
-        let mut bytes = self.blobs.read(&blob, |_| true)?;
-        if FileKind::of(&bytes) == FileKind::LfsPointer {
-            bytes = self.repository.checked_out(path, &blob)?;
-        }
-        match bytes.len() > Limit::INPUT_SIZE.maximum() {
-            true => Err(Failure::input(path)(Limit::INPUT_SIZE.into())),
-            false => Ok(Box::new(Cursor::new(bytes))),
-        }
-    }
-
-    /// A scene asks for every material and mesh, so git isn't asked whether each file is there.
-    fn any_with_guid(&self, guid: u128, near: &Path) -> Option<PathBuf> {
-        let path =
-            self.guids[1].get_or_init(|| self.read_guids(&["*.meta"])).nearest(guid, near)?;
-        let is_read = is_scene_name(path) || format_of(path).is_some();
-        (!is_read || self.has(path)).then(|| path.clone())
-    }
-
-    fn with_guid(&self, guid: u128, near: &Path) -> Option<PathBuf> {
-        self.named_by(guid, near).filter(|path| self.has(path)).cloned()
-    }
-}
-
-/// No other file has this extension, so one that is damaged is an error.
-fn is_json(path: &Path) -> bool {
-    format_of(path) == Some(Format::UdonJson)
+fn is_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version ") && FileKind::of(bytes) == FileKind::LfsPointer
 }
 
 fn size_in_pointer(pointer: &[u8]) -> Option<u64> {

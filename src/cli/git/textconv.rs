@@ -6,13 +6,12 @@ use std::io;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
-use udonasm::{Error, Listing, printable};
+use udonasm::project::may_be_program;
+use udonasm::{Error, Input, printable};
 
 use crate::cli::console::Console;
+use crate::cli::disk::read_file;
 use crate::cli::failure::{Failure, Status};
-use crate::cli::files::may_be_program;
-use crate::cli::folder::read_file;
-use crate::cli::stored::recognise;
 
 pub fn run(path: &Path, csharp: bool, console: &Console) -> Result<Status, Failure> {
     match read_file(path) {
@@ -49,7 +48,7 @@ fn converted(path: &Path, bytes: Vec<u8>, csharp: bool) -> Vec<u8> {
 }
 
 fn program_text(path: &Path, bytes: &[u8], csharp: bool) -> Result<String, Error> {
-    let input = recognise(path, bytes)?;
+    let input = Input::read_as(path, bytes)?;
     if input.text().is_some() {
         return Err(Error::NotCompiled);
     }
@@ -57,7 +56,7 @@ fn program_text(path: &Path, bytes: &[u8], csharp: bool) -> Result<String, Error
         if csharp { (udonasm::review_csharp, "//") } else { (udonasm::review_text, "#") };
     let extras =
         input.extras().map(|it| format!("{comment} Also in the file: {}\n", printable(it)));
-    Ok(extras.unwrap_or_default() + &review(Listing::new(input, None)?.program())?)
+    Ok(extras.unwrap_or_default() + &review(&input.into_program(None)?)?)
 }
 
 /// By git's own rule.

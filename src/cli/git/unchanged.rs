@@ -3,20 +3,19 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use udonasm::project::{FileError, Project, Role};
 use udonasm::{Error, FileKind, Format, Input};
 
-use super::blobs::Blobs;
-use super::changes::{self, ALL_FILES, Change, Entry};
+use super::changes::{self, ALL_FILES, Change};
 use super::churn;
 use super::paths::{self, is_wildcard, quoted};
 use super::repository::Repository;
-use super::revision::{Content, Place, Revision};
+use super::revision::{Place, Revision, Store};
 use crate::cli::batch::in_order;
 use crate::cli::context::Context;
+use crate::cli::disk::read_head;
 use crate::cli::failure::{Failure, Status};
-use crate::cli::folder::{format_of, read_head};
-use crate::cli::inputs::COMPILED;
-use crate::cli::stored::recognise;
+use crate::cli::inputs;
 
 /// Compares with the index, since that is what `git restore` puts back.
 pub fn run(nul: bool, repository: &Repository, context: &Context) -> Result<Status, Failure> {
@@ -29,15 +28,14 @@ pub fn run(nul: bool, repository: &Repository, context: &Context) -> Result<Stat
             matches!(&change.0, [Some(old), Some(new)] if old.is_file() && old.mode == new.mode);
         keeps_mode && !unmerged.contains(change.path())
     });
-    let is_compiled = |change: &&Change| {
-        format_of(change.path()).is_some_and(|format| COMPILED.contains(&format))
-    };
-    let blobs = Blobs::of(repository)?;
-    let work_tree = Revision::new(repository, &blobs, Place::WorkTree);
+    let is_compiled = |change: &&Change| inputs::is_compiled(Role::of(change.path()));
+    let store = Store::of(repository)?;
+    let index = Project::new("", Revision::new(&store, &Place::Index)?);
+    let work_tree = Project::new("", Revision::new(&store, &Place::WorkTree)?);
     let (mut list, mut status) = (BTreeSet::new(), Status::Yes);
     in_order(
         &modified.iter().filter(is_compiled).collect::<Vec<_>>(),
-        |change| loses_nothing(change, &work_tree),
+        |change| loses_nothing(change.path(), [&index, &work_tree]),
         |change, answer| match answer {
             Ok(true) => drop(list.insert(change.path().to_owned())),
             Ok(false) => {}
@@ -58,23 +56,17 @@ pub fn run(nul: bool, repository: &Repository, context: &Context) -> Result<Stat
     context.console.print(list).map(|()| status)
 }
 
-fn loses_nothing(change: &Change, work_tree: &Revision) -> Result<bool, Failure> {
-    let (Change([Some(Entry { blob: Some(blob), .. }), _]), path) = (change, change.path()) else {
-        return Ok(false);
-    };
-    let Some(new) = input(path, work_tree.content(path, None)?)? else { return Ok(false) };
-    let Some(old) = input(path, work_tree.committed(path, blob)?)? else { return Ok(false) };
+fn loses_nothing(path: &Path, [index, work_tree]: [&Project; 2]) -> Result<bool, Failure> {
+    let Some(new) = input(path, work_tree)? else { return Ok(false) };
+    let Some(old) = input(path, index)? else { return Ok(false) };
     new.is_rebuild_of(&old).map_err(Failure::input(path))
 }
 
-fn input(path: &Path, content: Content) -> Result<Option<Input>, Failure> {
-    let Content::Candidate(bytes) = content else { return Ok(None) };
-    if matches!(FileKind::of(&bytes), FileKind::Source { .. }) {
-        return Ok(None);
-    }
-    match recognise(path, bytes) {
-        Err(Error::NoProgram | Error::NotAProgram) => Ok(None),
-        input => input.map(Some).map_err(Failure::input(path)),
+fn input(path: &Path, project: &Project) -> Result<Option<Input>, FileError> {
+    use Error::{NoCompiledAsset, NoProgram, NotAProgram};
+    match project.own(path).and_then(|stored| stored.into_input()) {
+        Err(FileError { cause: NoProgram | NotAProgram | NoCompiledAsset, .. }) => Ok(None),
+        input => input.map(Some),
     }
 }
 

@@ -13,7 +13,6 @@ use udonasm::Severity;
 use udonasm::ide::{Completion, Completions, Edit, Kind, Position, Problem};
 
 use super::workspace::{View, Workspace};
-use crate::cli::backticks::delimiter;
 
 /// More than the SDK has types.
 const MOST_ITEMS: usize = 1200;
@@ -93,7 +92,7 @@ fn kinds(kind: Kind) -> (Item, SymbolKind) {
 }
 
 fn code_block(text: &str) -> lsp::MarkupContent {
-    let fence = delimiter(text, 3);
+    let fence = udonasm::report::backticks(text, 3);
     let value = format!("{fence}uasm\n{}\n{fence}", text.trim_end());
     lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
 }

@@ -1,14 +1,17 @@
 //! The texts that are open in the editor, and what has been worked out about them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Location, Range, Uri};
-use udonasm::Api;
 use udonasm::ide::{Document, Place};
+use udonasm::project::{FileError, Files};
+use udonasm::{Api, Error};
 
 use super::files::{Lines, name_of};
-use crate::cli::folder::read_included;
+use crate::cli::disk::Disk;
 
 pub struct Workspace<'a> {
     api: Option<&'a Api>,
@@ -21,6 +24,33 @@ struct Open {
     uri: Uri,
     text: String,
     version: Option<i32>,
+}
+
+/// The disk, with the editor's unsaved texts in the place of its files.
+struct Buffers<'a>(&'a BTreeMap<String, Open>);
+
+impl Buffers<'_> {
+    fn text(&self, path: &Path) -> Option<&str> {
+        Some(&self.0.get(path.to_str()?)?.text)
+    }
+}
+
+impl Files for Buffers<'_> {
+    fn list(&self, folder: &Path) -> Vec<Result<PathBuf, FileError>> {
+        Disk::default().list(folder)
+    }
+
+    /// A text that was never saved has no folder, so a path from it leads nowhere.
+    fn has(&self, path: &Path) -> bool {
+        self.text(path).is_some() || (path.is_absolute() && path.is_file())
+    }
+
+    fn open(&self, path: &Path) -> Result<Box<dyn BufRead + '_>, Error> {
+        match self.text(path) {
+            Some(text) => Ok(Box::new(text.as_bytes())),
+            None => Ok(Box::new(BufReader::new(File::open(path).map_err(Error::Read)?))),
+        }
+    }
 }
 
 /// One open file, as a part of the largest open document that has it.
@@ -60,15 +90,8 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn view(&mut self, uri: &Uri) -> Option<View<'_>> {
-        let read = |name: &str| match self.open.get(name) {
-            Some(open) => Ok(open.text.clone().into_bytes()),
-            None if Path::new(name).is_absolute() => {
-                read_included(Path::new(name)).map_err(|cause| cause.to_string())
-            }
-            None => Err("this text has no folder until it is saved".to_owned()),
-        };
         for (name, open) in &self.open {
-            let analyse = || Document::new(name, &open.text, self.api, &read);
+            let analyse = || Document::new(name, &open.text, self.api, &Buffers(&self.open));
             self.documents.entry(name.clone()).or_insert_with(analyse);
         }
         let name = name_of(uri);

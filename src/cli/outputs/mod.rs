@@ -7,12 +7,13 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 
+use udonasm::report::Review;
 use udonasm::{FileKind, Format};
 
 use super::batch::Outcome;
 use super::console::Console;
+use super::disk::{is_standard_stream, read_file, read_head};
 use super::failure::Failure;
-use super::folder::{is_standard_stream, read_file, read_head};
 use super::inputs::{Source, Sources};
 use super::staging;
 
@@ -25,6 +26,7 @@ pub enum Product {
     Program(Format),
     CSharp,
     JUnit,
+    Review,
 }
 
 impl From<Format> for Product {
@@ -39,6 +41,7 @@ impl Product {
             Self::Program(format) => format.extension(),
             Self::CSharp => "cs",
             Self::JUnit => "xml",
+            Self::Review => "txt",
         }
     }
 
@@ -78,6 +81,8 @@ impl Overwrite {
             (FileKind::Program(old), Product::Program(new)) if old == new => return Ok(()),
             (_, Product::JUnit) if is_junit(&head) => return Ok(()),
             (_, Product::JUnit) => "a file that is no JUnit report",
+            (_, Product::Review) if Review::is_start_of_one(&head) => return Ok(()),
+            (_, Product::Review) => "a file that is no review",
             (FileKind::Source { .. }, _) => "a program source",
             (FileKind::Program(_), _) => "a program in another format",
             _ => "another kind of file",

@@ -2,19 +2,17 @@
 
 mod files;
 
-mod explain;
-mod profile;
-
 use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use anstyle::{AnsiColor, Style};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use udonasm::printable;
+use udonasm::report::{Profile, failure_text};
 use udonasm::vm::Machine;
 
 use self::files::Loaded;
-use self::profile::Profile;
 use super::context::Context;
 use super::failure::{Failure, Status, shown};
 use super::outputs::{Overwrite, Product};
@@ -124,7 +122,7 @@ fn run_file(
         context.console.print(format!("{}\n", verdict(outcome.failure.is_none(), context)))?;
         let mut status = TestCaseStatus::success();
         if let Some(failure) = &outcome.failure {
-            let explanation = explain::failure(failure, &loaded);
+            let explanation = failure_text(failure, &shown(path), &loaded.listings);
             let _ = write!(explanations, "\n---- {name} ----\n{explanation}");
             let _ = writeln!(failed, "    {name}");
             status = TestCaseStatus::non_success(NonSuccessKind::Failure);
@@ -152,10 +150,8 @@ fn result(passed: usize, failed: usize, is_complete: bool, context: &Context) ->
 }
 
 fn verdict(has_passed: bool, context: &Context) -> String {
-    let (word, color) = if has_passed { ("ok", 32) } else { ("FAILED", 31) };
-    if context.console.stdout_color {
-        format!("\x1b[{color}m{word}\x1b[0m")
-    } else {
-        word.to_owned()
-    }
+    let (word, color) =
+        if has_passed { ("ok", AnsiColor::Green) } else { ("FAILED", AnsiColor::Red) };
+    let style = if context.console.stdout_color { color.on_default() } else { Style::new() };
+    format!("{style}{word}{style:#}")
 }

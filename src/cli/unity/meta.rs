@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use udonasm::project::guid_in_meta;
 use uuid::Uuid;
 
 use crate::cli::failure::Failure;
-use crate::cli::files::guid_in_meta;
 
 /// Keeps these guids apart from any other tool's. Changing it would orphan every program.
 const GUID_NAMESPACE: Uuid = Uuid::from_u128(0x7564_6f6e_6173_4d2d_8775_6964_732d_7631);

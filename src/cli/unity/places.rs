@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use udonasm::Format;
+use udonasm::project::{PROGRAM_FOLDER, Project};
 
 use super::meta::{derived_guid, guid_of};
 use super::owners::Owners;
+use crate::cli::disk::Disk;
 use crate::cli::failure::Failure;
-use crate::cli::files::{Files, PROGRAM_FOLDER};
-use crate::cli::folder::Folder;
 
 /// Where new program sources go, below `Assets`.
 const SOURCE_FOLDER: &str = "UdonPrograms";
@@ -24,13 +24,13 @@ pub struct Place {
 pub struct Places {
     assets: PathBuf,
     /// As it was before this run. What the run adds is known to the owners.
-    project: Folder,
+    project: Project,
 }
 
 impl Places {
     pub fn of(project: &Path) -> Self {
-        let assets = project.join("Assets");
-        Self { project: Folder::around(if assets.is_dir() { &assets } else { project }), assets }
+        let files = Disk { root: project.to_owned(), is_loose: false };
+        Self { assets: project.join("Assets"), project: Project::new(project, files) }
     }
 
     /// The editor deletes a compiled asset that isn't named after its source's guid.
@@ -120,9 +120,7 @@ impl Places {
     }
 
     fn path_of(&self, guid: u128) -> Option<PathBuf> {
-        let found = self.project.with_guid(guid, &self.assets)?;
-        let below_assets = found.strip_prefix(self.project.root.join("Assets"));
-        Some(below_assets.map_or(found.clone(), |below| self.assets.join(below)))
+        Some(self.project.name_of(self.project.asset(guid, Path::new("Assets"))?))
     }
 
     fn blob(&self, place: &Place) -> Option<Vec<u8>> {

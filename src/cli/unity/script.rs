@@ -4,13 +4,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use udonasm::project::Role;
 use udonasm::{FileKind, Format};
 use walkdir::DirEntry;
 
 use super::meta::{derived_guid, guid_of, meta_path};
 use crate::cli::console::Console;
+use crate::cli::disk::{read_head, walk};
 use crate::cli::failure::Failure;
-use crate::cli::folder::{format_of, read_head, walk};
 use crate::cli::outputs::seal::checksum;
 
 /// Changing it would orphan every program source.
@@ -85,7 +86,8 @@ fn is_unedited(script: &str) -> bool {
 
 /// The text of a plain source, if udonasm wrote it: its compiled asset's guid follows from its own.
 fn released_source(path: &Path) -> Option<String> {
-    let head = read_head(Some(path).filter(|path| format_of(path) == Some(Format::Asset))?).ok()?;
+    let head = read_head(Some(path).filter(|path| Role::of(path) == Role::Program(Format::Asset))?)
+        .ok()?;
     let FileKind::Source { compiled: Some(compiled), .. } = FileKind::of(&head) else {
         return None;
     };

@@ -34,6 +34,11 @@ pub fn compiled_asset(text: &str) -> Option<u128> {
     number(guid_in(text, COMPILED_ASSET)?)
 }
 
+/// The guid of an UdonSharp source's script.
+pub fn script(text: &str) -> Option<u128> {
+    number(guid_in(text, "sourceCsScript")?)
+}
+
 fn number(guid: &str) -> Option<u128> {
     u128::from_str_radix(guid, 16).ok()
 }

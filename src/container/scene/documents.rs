@@ -4,6 +4,8 @@ use std::io::{BufRead, Read};
 
 use super::error::SceneError;
 use super::hierarchy::Heading;
+use super::node::Node;
+use super::yaml;
 use crate::base::limits::Limit;
 use crate::container::encoding::{Encoding, line_after};
 use crate::container::error::{Cause, Error};
@@ -45,6 +47,18 @@ pub fn each(
         return Err(known.filter(|_| !is_cut_yaml).unwrap_or(SceneError::NoObjects.into()));
     }
     split(&mut head.chain(reader), is_read_whole, visit)
+}
+
+/// Some fields of an asset that is one object, such as a program source.
+pub fn first_object(mut bytes: &[u8], keys: &[&str]) -> Result<Node, Error> {
+    let mut first = Node::Unknown;
+    each(&mut bytes, |_| true, &mut |Document { heading, body, .. }| {
+        if first == Node::Unknown {
+            first = yaml::fields(body, heading.line + 1, &|key, _| keys.contains(&key))?;
+        }
+        Ok(())
+    })?;
+    Ok(first)
 }
 
 const HEADING: &str = "--- !u!";

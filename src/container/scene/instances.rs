@@ -12,21 +12,17 @@ use super::objects::{File, Instance, field};
 use crate::base::limits::Limit;
 use crate::container::Error;
 
-/// Finds the assets that a scene names.
-pub trait Prefabs {
-    /// The path of the asset with this guid, as it should be shown.
-    fn path(&self, guid: u128) -> Option<String>;
-
-    /// The content of the prefab with this guid. `None` if it is missing, or is a model.
-    fn prefab(
-        &self,
-        guid: u128,
-    ) -> Result<Option<Vec<u8>>, Box<dyn std::error::Error + Send + Sync>>;
+/// A prefab that the project has.
+pub struct Prefab {
+    /// As it should be shown.
+    pub path: String,
+    /// `None` for a model.
+    pub content: Result<Option<Vec<u8>>, Error>,
 }
 
 pub fn read(
     reader: &mut dyn BufRead,
-    prefabs: &dyn Prefabs,
+    prefabs: &dyn Fn(u128) -> Option<Prefab>,
     room: &Allowance,
 ) -> Result<Hierarchy, Error> {
     let mut expander =
@@ -53,7 +49,7 @@ struct Placed {
 }
 
 struct Expander<'a> {
-    prefabs: &'a dyn Prefabs,
+    prefabs: &'a dyn Fn(u128) -> Option<Prefab>,
     room: &'a Allowance,
     done: HashMap<u128, Option<Rc<Linked>>>,
     missing: Vec<u128>,
@@ -78,15 +74,16 @@ impl Expander<'_> {
         }
         self.open.push(guid);
         Limit::PREFAB_NESTING.check(self.open.len())?;
-        let path = self.prefabs.path(guid);
-        self.missing.extend(path.is_none().then_some(guid));
-        let bytes = self.prefabs.prefab(guid).map_err(Error::Resolver)?;
-        let file = bytes.map(|bytes| File::read(&mut &bytes[..], self.room));
-        let linked = file.map(|file| self.expand(file?).map(Rc::new)).transpose();
+        let Prefab { path, content } = (self.prefabs)(guid).unwrap_or_else(|| {
+            self.missing.push(guid);
+            Prefab { path: String::new(), content: Ok(None) }
+        });
+        let linked = content.and_then(|bytes| {
+            let file = bytes.map(|bytes| File::read(&mut &bytes[..], self.room));
+            file.map(|file| self.expand(file?).map(Rc::new)).transpose()
+        });
         let linked = linked.map_err(|cause| match cause {
-            Error::Damaged(_) => {
-                SceneError::InPrefab { path: path.unwrap_or_default(), cause }.into()
-            }
+            Error::Damaged(_) | Error::Read(_) => SceneError::InPrefab { path, cause }.into(),
             cause => cause,
         })?;
         self.open.pop();

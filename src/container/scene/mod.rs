@@ -11,8 +11,9 @@ mod node;
 mod objects;
 mod yaml;
 
+pub use documents::first_object;
 pub use error::{Allowance, SceneError};
 pub use hierarchy::{Heading, Hierarchy, Object};
-pub use instances::{Prefabs, read};
+pub use instances::{Prefab, read};
 pub use node::{Node, Patch, Reference};
 pub use objects::field;

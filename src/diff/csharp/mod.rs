@@ -27,7 +27,7 @@ use self::naming::without_number;
 use self::owners::Owners;
 use self::parts::Kind;
 use self::statements::{Pair, Statements};
-use super::model::{Change, ChangeKind, Diff, Hunk};
+use super::model::{Change, ChangeKind, Diff, Hunk, Subject};
 use super::naming::Names;
 use super::side::Side;
 use crate::analysis::Analysis;
@@ -80,16 +80,21 @@ fn class(side: &Side, api: Option<&Api>) -> Result<Decompiled, Limit> {
 }
 
 fn only_instructions(method: &str) -> Change {
-    Change::new(Change::ONLY_INSTRUCTIONS, ChangeKind::Changed, method)
+    Change::new(Subject::OnlyInstructions, ChangeKind::Changed, method)
 }
 
 /// Keeps the events whose C# changed, and puts the `private` methods in the place of functions.
 fn name_methods(changes: &mut Vec<Change>, private: Vec<Change>, owners: &Owners) {
     changes.retain(|change| match (change.subject, change.kind) {
-        ("event", ChangeKind::Changed) => owners.get(&*change.name).is_some_and(|it| it.is_changed),
-        (subject, _) => subject != "function",
+        (Subject::Event, ChangeKind::Changed) => {
+            owners.get(&*change.name).is_some_and(|it| it.is_changed)
+        }
+        (subject, _) => subject != Subject::Function,
     });
-    let place = changes.iter().take_while(|it| matches!(it.subject, "class" | "event")).count();
+    let place = changes
+        .iter()
+        .take_while(|it| matches!(it.subject, Subject::Class | Subject::Event))
+        .count();
     changes.splice(place..place, private);
 }
 
@@ -100,7 +105,7 @@ fn private_changes(pairs: &[Pair], owners: &Owners, sides: &[Side; 2]) -> Vec<Ch
     let mut changes: Vec<_> = pairs
         .iter()
         .filter(|pair| pair.is_changed && pair.kind == Kind::Method && !public.contains(&pair.name))
-        .map(|pair| Change::new("function", pair.change_kind(), &pair.name))
+        .map(|pair| Change::new(Subject::Function, pair.change_kind(), &pair.name))
         .collect();
     changes.sort_by_key(|change| change.kind as u8);
     changes

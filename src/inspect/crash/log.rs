@@ -5,10 +5,9 @@ use foldhash::HashMap;
 use crate::base::limits::Limit;
 use crate::base::printable::shortened;
 use crate::container::{Encoding, Error};
+use crate::container::{HALTED, VM_ERROR};
 use crate::program::{Address, HeapIndex};
 
-const HALTED: &str = "An exception occurred during Udon execution";
-const VM_ERROR: &str = "The VM encountered an error";
 /// UdonSharp's editor repeats each exception after these words.
 const ECHO: &str = "Udon runtime exception detected";
 const EXTERN: &str = "An exception occurred during EXTERN to '";

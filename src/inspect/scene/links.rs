@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 
+use super::around::Around;
 use super::datum::{Datum, Link};
 use crate::base::limits::Limit;
-use crate::container::scene::{Allowance, Hierarchy, Object, Prefabs, Reference, field};
+use crate::container::scene::{Allowance, Hierarchy, Object, Reference, field};
 
 pub struct Links<'a> {
     pub hierarchy: &'a Hierarchy,
-    pub assets: &'a dyn Prefabs,
+    pub assets: &'a Around<'a>,
     pub room: &'a Allowance,
     /// For each behaviour and each script that holds one's values: the behaviour and its program.
     pub behaviours: HashMap<usize, (usize, Option<String>)>,

@@ -1,5 +1,6 @@
 //! The Udon side of a scene or a prefab: its behaviours, how two versions differ, and its wiring.
 
+mod around;
 mod changes;
 mod controls;
 mod datum;
@@ -12,18 +13,21 @@ mod sends;
 mod table;
 mod wiring;
 
-use std::io::BufRead;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
+use self::around::Around;
 pub use self::changes::{BehaviourChange, ValueChange};
 pub use self::datum::{Call, Datum, Link};
 pub use self::model::{Behaviour, Setting};
-pub use self::read::{ProgramFile, Project};
 use crate::base::diagnostic::Report;
+use crate::base::printable::counted;
 use crate::catalog::Api;
 use crate::container::Error;
 use crate::container::scene::{self, Allowance};
+use crate::project::names::project_path;
+use crate::project::{FileError, Parts, Project, Role};
 
 /// The behaviours of a scene or a prefab, with the overrides of prefab instances applied.
 #[derive(Debug, Default)]
@@ -34,21 +38,51 @@ pub struct Scene {
     /// The guids of the prefabs that have instances but weren't found. Of their behaviours only what
     /// is overridden is known.
     pub missing_prefabs: Vec<String>,
+    /// What couldn't be known about it.
+    pub warnings: Vec<String>,
     /// The id of every object, and whether it is active itself.
     ids: HashMap<i64, bool>,
     controls: Vec<controls::Control>,
 }
 
+impl Project {
+    /// Reads a scene or a prefab as a stream, and keeps only what bears on Udon.
+    pub fn scene(&self, path: &Path) -> Result<Scene, FileError> {
+        Scene::read(&mut self.open(path)?, &Around::new(self, path)).map_err(self.blame(path))
+    }
+
+    /// Each behaviour that runs a program, with the scene or the prefab that it is in.
+    pub fn uses(&self, program: &Parts) -> Result<Vec<(PathBuf, Behaviour)>, FileError> {
+        let paths: Vec<_> = program.paths().map(project_path).collect();
+        let runs_it =
+            |it: &Behaviour| it.source.iter().chain(&it.compiled).any(|path| paths.contains(path));
+        let mut uses = Vec::new();
+        for path in self.all_paths().iter().filter(|path| Role::of(path) == Role::Scene) {
+            let behaviours = self.scene(path)?.behaviours.into_iter().filter(runs_it);
+            uses.extend(behaviours.map(|behaviour| (path.clone(), behaviour)));
+        }
+        Ok(uses)
+    }
+}
+
 impl Scene {
-    /// Reads the file as a stream, and keeps only what bears on Udon.
-    pub fn read(mut file: impl BufRead, project: &dyn Project) -> Result<Self, Error> {
+    fn read(file: &mut dyn std::io::BufRead, project: &Around) -> Result<Self, Error> {
         let room = Allowance::default();
-        let hierarchy = scene::read(&mut file, project, &room)?;
+        let hierarchy = scene::read(file, &|guid| project.prefab(guid), &room)?;
         let (links, behaviours) = read::behaviours(&hierarchy, project, &room)?;
         let ids = hierarchy.objects.iter().map(|object| (object.id, object.is_active)).collect();
         let missing = hierarchy.missing_prefabs.iter().map(|guid| format!("{guid:032x}"));
         let controls = controls::controls(&links)?;
-        Ok(Self { behaviours, missing_prefabs: missing.collect(), ids, controls })
+        let warnings = project.warnings(&hierarchy.missing_prefabs);
+        Ok(Self { behaviours, missing_prefabs: missing.collect(), warnings, ids, controls })
+    }
+
+    /// Says how many behaviours [`Scene::check`] can't check, if there are any.
+    pub fn unchecked(&self) -> Option<String> {
+        let lacks_program = |it: &&Behaviour| it.program.is_some() && it.compiled.is_none();
+        let count = self.behaviours.iter().filter(lacks_program).count();
+        let behaviours = counted(count, "behaviour");
+        (count > 0).then(|| format!("{behaviours} not checked: the compiled program is missing"))
     }
 
     /// The behaviours and the controls that were added, removed or changed since `old`.

@@ -4,26 +4,18 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::around::Around;
 use super::links::{Links, stem};
 use super::model::{Behaviour, Place};
 use super::{proxy, table};
 use crate::container::Error;
-use crate::container::scene::{Allowance, Hierarchy, Node, Object, Prefabs, Reference, field};
+use crate::container::scene::{Allowance, Hierarchy, Node, Object, Reference, field};
 use crate::inspect::audit::types_of;
 use crate::program::Program;
 
 /// The script of the SDK's VRC Object Sync.
 const OBJECT_SYNC: Reference =
     Reference::Asset { guid: 0x6610_92b4_961b_e714_5bfb_e56e_1e62_337b, id: -1_783_056_023 };
-
-/// The project that a scene is in.
-pub trait Project: Prefabs {
-    /// The compiled program of a behaviour, given the guids of its source and its compiled asset.
-    fn program(&self, source: Option<u128>, compiled: Option<u128>) -> Option<ProgramFile>;
-}
-
-/// A compiled program, with its path as it should be shown.
-pub type ProgramFile = (String, Program);
 
 #[derive(Clone, Default)]
 struct Found {
@@ -33,7 +25,7 @@ struct Found {
     code: Option<Arc<Program>>,
 }
 
-fn find(project: &dyn Project, [source, compiled]: [Option<u128>; 2]) -> Found {
+fn find(project: &Around, [source, compiled]: [Option<u128>; 2]) -> Found {
     let (path, code) = project.program(source, compiled).unzip();
     let source_path = source.and_then(|guid| project.path(guid));
     let name = (code.as_ref().and_then(Program::class_name))
@@ -67,7 +59,7 @@ fn guids(object: &Object) -> [Option<u128>; 2] {
 
 pub fn behaviours<'a>(
     hierarchy: &'a Hierarchy,
-    project: &'a dyn Project,
+    project: &'a Around,
     room: &'a Allowance,
 ) -> Result<(Links<'a>, Vec<Behaviour>), Error> {
     let objects = &hierarchy.objects;

@@ -1,0 +1,20 @@
+//! What the commands report, as data, with the renderers: reviews, the facts about programs and
+//! scenes, crashes, faults and profiles. Text from a program stays text in every format.
+
+mod explain;
+mod failure;
+mod faults;
+mod info;
+mod page;
+mod profile;
+mod review;
+
+pub use self::explain::{Candidate, Exception, Explanation, Search};
+pub use self::failure::failure_text;
+pub use self::faults::{fault_details, needs_value};
+pub use self::info::{Facts, Found, ProgramFacts, SceneFacts, Unread};
+pub use self::page::backticks;
+pub use self::profile::{Cost, Profile};
+pub use self::review::{
+    Entry, NotCompared, Review, Reviewer, SceneEntry, Status, StillNamed, View,
+};
