@@ -1,5 +1,7 @@
 //! Folds the branches that stand for `&&`, `||` and `?:`, and the bounds checks before a jump table.
 
+use std::ops::Range;
+
 use super::draft::{Draft, rewrite_methods};
 use super::inline::absorb;
 use crate::decompile::tree::{
@@ -178,24 +180,18 @@ impl Folder<'_, '_, '_> {
         self.finish(label, Expr::assign(var, Node::Choice(parts.into()).into()), vec![after])
     }
 
-    /// `if (x <= 3) switch (x) {…} else D` becomes a switch whose default is `D`.
+    /// `if (x >= 0 && x <= 3) switch (x) {…} else D` becomes a switch whose default is `D`.
     fn bounds(&mut self, label: Label) -> Option<()> {
         let (class, (condition, [inside, outside])) = (&*self.draft.class, self.branch(label)?);
         let switch = self.sole_statement(inside)?;
         let Node::Switch(keys, index) = &switch.node else { return None };
-        let (callee, [subject, bound]) = condition.as_extern()? else { return None };
-        let (bound, sign) = (class.integer(bound)?, callee.sign()?);
-        let admits = |key: &i64| match sign {
-            ">=" => i128::from(*key) >= bound,
-            "<=" => i128::from(*key) <= bound,
-            "<" => i128::from(*key) < bound,
-            _ => false,
-        };
+        let admitted = admitted(class, condition, without_conversion(class, index))?;
         let (&default, cases) = self.block(inside).next.split_last()?;
-        let has_no_default =
+        // An index that passes the check and misses the table has to halt the program still.
+        let is_table =
             matches!(self.draft.statements(default), [Expr { node: Node::OutOfRange, .. }]);
-        let is_same = without_conversion(class, subject).is_same(without_conversion(class, index));
-        if !is_same || !keys.iter().all(admits) || !has_no_default && default != outside {
+        let is_covered = default == outside || is_table && admitted == (0..keys.len() as i128);
+        if !is_covered || !keys.iter().all(|&key| admitted.contains(&key.into())) {
             return None;
         }
         let (switch, next) = (switch.clone(), [cases, &[outside]].concat());
@@ -214,7 +210,10 @@ impl Folder<'_, '_, '_> {
         })?;
         // UdonSharp works these operators out as values, so its author nested two statements.
         let subjects = case_subject(class, first).zip(case_subject(class, second));
-        if class.naming.is_udonsharp && !subjects.is_some_and(|(a, b)| a.is_same(b)) {
+        let is_switch = subjects.is_some_and(|(a, b)| a.is_same(b))
+            || matches!(self.draft.statements(inner[0]), [Expr { node: Node::Switch(_, index), .. }]
+   if admitted(class, first, without_conversion(class, index)).is_some());
+        if class.naming.is_udonsharp && !is_switch {
             return None;
         }
         let (first, second) = (self.take_value(label)?, self.dissolve(next[side])?);
@@ -242,5 +241,25 @@ impl Folder<'_, '_, '_> {
         self.draft.push(label, Node::Return(Some(last.into_value().into())).at(at));
         self.lead(label, Vec::new());
         Some(())
+    }
+}
+
+/// The values of `index` for which a condition holds, if that only compares it with constants.
+fn admitted(class: &Class, condition: &Expr, index: &Expr) -> Option<Range<i128>> {
+    if let Node::Logical(Connective::And, sides) = &condition.node {
+        let [left, right] = &**sides;
+        let (left, right) = (admitted(class, left, index)?, admitted(class, right, index)?);
+        return Some(left.start.max(right.start)..left.end.min(right.end));
+    }
+    let (callee, [subject, bound]) = condition.as_extern()? else { return None };
+    let bound =
+        class.integer(bound).filter(|_| without_conversion(class, subject).is_same(index))?;
+    let is_unsigned = class.type_of(index).primitive().is_some_and(|kind| !kind.is_signed());
+    let lowest = if is_unsigned { 0 } else { i128::MIN };
+    match callee.sign()? {
+        ">=" => Some(bound..i128::MAX),
+        "<=" => Some(lowest..bound + 1),
+        "<" => Some(lowest..bound),
+        _ => None,
     }
 }

@@ -24,17 +24,17 @@ pub struct Interpreter<'a> {
     class: &'a Class<'a>,
     /// A local has no value until it is assigned. The first cells are the fields.
     cells: Vec<Option<i32>>,
-    /// What the clock says, which is another number each time.
-    clock: Box<dyn FnMut() -> i32>,
+    /// What the dice or the clock say.
+    chance: Box<dyn FnMut() -> i32>,
     steps_left: u64,
     pub log: Vec<String>,
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(class: &'a Class<'a>, clock: impl FnMut() -> i32 + 'static, steps: u64) -> Self {
+    pub fn new(class: &'a Class<'a>, chance: impl FnMut() -> i32 + 'static, steps: u64) -> Self {
         let first = |slot| class.integer(&Node::Constant(slot).into()).unwrap_or(0) as i32;
         let cells = class.variables.iter().map(|it| it.slot.map(first)).collect();
-        Self { class, cells, clock: Box::new(clock), steps_left: steps, log: Vec::new() }
+        Self { class, cells, chance: Box::new(chance), steps_left: steps, log: Vec::new() }
     }
 
     pub fn field(&mut self, name: &str) -> &mut i32 {
@@ -215,7 +215,7 @@ impl<'a> Interpreter<'a> {
                     }
                     0
                 }
-                (_, []) => (self.clock)(),
+                ("Range" | "GetServerTimeInMilliseconds", _) => (self.chance)(),
                 (_, [left, right]) => {
                     operate(callee.sign(), self.value(left, locals)?, self.value(right, locals)?)
                 }

@@ -67,7 +67,10 @@ fn steps(class: &Class, before: &[Statement], it: &mut Loop) -> Option<()> {
     };
     let is_step = |statement: &&Statement| statement.as_simple().is_some_and(|it| !it.is_end());
     let mut count = body.iter().rev().take(MOST_STEPS).take_while(is_step).count();
-    if count == 0 || body.iter().rev().nth(count).and_then(Statement::as_label).is_none() {
+    let label = body.iter().rev().nth(count).and_then(Statement::as_label);
+    // Without a test in its head, a `for` is only worth it if it saves a `goto`.
+    let is_tested = !matches!(condition.node, Node::Truth(_));
+    if count == 0 || !label.is_some_and(|label| is_tested || has_goto(body, label)) {
         let (counter, value) = body.last()?.as_assignment()?;
         let is_set = |it: &Statement| it.as_assignment().is_some_and(|(var, _)| var == counter);
         let is_counter =
