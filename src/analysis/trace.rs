@@ -10,6 +10,7 @@ use super::graph::{BlockId, Exit, FunctionId, Graph};
 use super::reaching::{Reached, Reaching};
 use super::stack::{DEEPEST_LINK, Operand};
 use super::writes::{Source, Write, Writes, sharers};
+use crate::compilers::Naming;
 use crate::program::{Address, HeapIndex, Opcode, Value};
 
 /// Collecting the targets of all jumps may take this much work for each instruction.
@@ -42,6 +43,8 @@ pub struct Trace<'a> {
     sources: HashMap<Place, Vec<Place>>,
     /// The slots whose writes were met.
     followed: HashSet<HeapIndex>,
+    /// CyanTrigger tests an address against 0, which means none, before it jumps there.
+    is_zero_none: bool,
     work_left: usize,
 }
 
@@ -50,8 +53,18 @@ impl<'a> Trace<'a> {
         let reaching = Reaching::new(code, graph, writes);
         let (sharers, (sources, followed)) = (sharers(code), Default::default());
         let work_left = WORK_PER_INSTRUCTION * code.end() + (1 << 16);
-        let mut trace =
-            Self { code, graph, writes, reaching, sharers, sources, followed, work_left };
+        let is_zero_none = Naming::of(code.program).is_cyan_trigger;
+        let mut trace = Self {
+            code,
+            graph,
+            writes,
+            reaching,
+            sharers,
+            sources,
+            followed,
+            is_zero_none,
+            work_left,
+        };
         let jumps = graph.blocks().filter(|(id, _)| trace.jump_slot(*id).is_some());
         let mut pending: Vec<_> = jumps.map(|(id, _)| Place::Jump(id)).collect();
         while let Some(place) = pending.pop() {
@@ -164,7 +177,7 @@ impl<'a> Trace<'a> {
     fn is_zero_meant(&self, slot: HeapIndex) -> bool {
         let is_filled_later =
             self.code.program.words_at(slot).is_some() && !self.writes.to(slot).is_empty();
-        self.sources.contains_key(&Place::First(slot)) && !is_filled_later
+        self.sources.contains_key(&Place::First(slot)) && !is_filled_later && !self.is_zero_none
     }
 
     /// The addresses that a slot starts out with.
