@@ -1,14 +1,17 @@
 //! A `.unitypackage` or a `.zip`, read into memory without the files that have no bearing on Udon.
 
 use std::collections::BTreeMap;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use flate2::read::GzDecoder;
-use foldhash::HashMap;
+use flate2::read::MultiGzDecoder;
+use foldhash::{HashMap, HashSet};
+use sha2::{Digest, Sha256};
 
 use super::error::{Cause, Error};
 use super::sniff::FileKind;
 use crate::base::limits::Limit;
+
+const MOST_PADDING: usize = 2 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ArchiveError {
@@ -24,6 +27,8 @@ pub enum ArchiveError {
     Escapes(String),
     #[error("two entries have the path {0:?}")]
     Repeated(String),
+    #[error("more follows the end of the package, as if two had been joined")]
+    Trailing,
     #[error("in the entry {path:?}: {cause}")]
     InEntry { path: String, cause: Error },
 }
@@ -32,24 +37,33 @@ fn damaged(error: impl Into<ArchiveError>) -> Error {
     Cause::Archive(error.into()).into()
 }
 
+/// What is kept of a file.
+#[derive(PartialEq)]
+pub enum Keep {
+    Name,
+    /// As its content, so that it can be told from another version.
+    Checksum,
+    Content,
+}
+
 /// The files of a `.unitypackage` or a `.zip`, by their paths in a project.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Archive {
     /// Each path has `/` between its parts, and stays below the folder that it is joined to. The
-    /// content is `None` if it wasn't wanted.
+    /// content is `None` if only the name is kept.
     pub files: BTreeMap<String, Option<Vec<u8>>>,
 }
 
 impl Archive {
-    /// Reads either kind, and the packages inside a zip, as folders. `is_wanted` gets each file's
-    /// path and its first [`FileKind::HEAD_SIZE`] bytes.
+    /// Reads either kind, and the packages inside a zip, as folders. `keep` gets each file's path, and
+    /// unless that alone gives [`Keep::Name`], then its first [`FileKind::HEAD_SIZE`] bytes too.
     pub fn read(
         mut reader: impl Read + Seek,
-        is_wanted: impl Fn(&str, &[u8]) -> bool,
+        keep: fn(&str, Option<&[u8]>) -> Keep,
     ) -> Result<Self, Error> {
         let mut unpacker = Unpacker {
-            is_wanted: &is_wanted,
+            keep,
             archive: Self::default(),
             entries: Tally(Limit::ARCHIVE_ENTRIES, 0),
             size: Tally(Limit::ARCHIVE_SIZE, 0),
@@ -73,8 +87,17 @@ impl Archive {
 
     /// The path that the content of a package's `pathname` file gives.
     pub fn path_in(pathname: &[u8]) -> Result<String, Error> {
-        let text = String::from_utf8_lossy(pathname);
+        let text = decoded_name(pathname);
         safe_path(text.trim_start_matches('\u{FEFF}').lines().next().unwrap_or_default())
+    }
+}
+
+/// Japanese Windows writes Shift-JIS, and doesn't say so. A name in a third encoding is garbled, but
+/// the `\` that ends some of its characters mustn't make a hidden file of it.
+fn decoded_name(name: &[u8]) -> String {
+    match str::from_utf8(name) {
+        Ok(name) => name.to_owned(),
+        Err(_) => encoding_rs::SHIFT_JIS.decode(name).0.replace("\\.", "_."),
     }
 }
 
@@ -101,28 +124,45 @@ impl Tally {
     }
 }
 
-struct Unpacker<'a> {
-    is_wanted: &'a dyn Fn(&str, &[u8]) -> bool,
+struct Unpacker {
+    keep: fn(&str, Option<&[u8]>) -> Keep,
     archive: Archive,
     entries: Tally,
     size: Tally,
     memory: Tally,
 }
 
-impl Unpacker<'_> {
+impl Unpacker {
     fn zip(&mut self, reader: impl Read + Seek) -> Result<(), Error> {
         let mut zip = zip::ZipArchive::new(reader).map_err(damaged)?;
         self.entries.add(zip.len() as u64)?;
+        if zip.has_duplicate_names() {
+            let (start, kept, mut reader) =
+                (zip.central_directory_start(), zip.len(), zip.into_inner());
+            refuse_repeats(&mut reader, start, kept)?;
+            zip = zip::ZipArchive::new(reader).map_err(damaged)?;
+        }
         for index in 0..zip.len() {
-            let entry = zip.by_index(index).map_err(damaged)?;
-            if !entry.is_file() {
+            let listed = zip.by_index_data(index).map_err(damaged)?;
+            let name = decoded_name(listed.name_raw());
+            if listed.is_symlink() || name.ends_with(['/', '\\']) {
                 continue;
             }
-            let (path, size) = (safe_path(&entry.name().map_err(damaged)?)?, entry.size());
-            self.size.add(size)?;
+            let (path, size) = (safe_path(&name)?, listed.size());
             // macOS adds a `._` file for each one that it zips.
             let is_package =
                 path.to_lowercase().ends_with(".unitypackage") && !path.contains("/._");
+            let keep = if is_package { Keep::Content } else { (self.keep)(&path, None) };
+            // What isn't needed may be packed in any way.
+            let entry = match zip.by_index(index) {
+                Err(cause) if keep == Keep::Content => return Err(in_entry(path, damaged(cause))),
+                Ok(entry) if keep != Keep::Name => entry,
+                _ => {
+                    self.insert(path, None)?;
+                    continue;
+                }
+            };
+            self.size.add(size)?;
             let read = match is_package {
                 true => self
                     .content(entry, size, Vec::new())
@@ -142,7 +182,9 @@ impl Unpacker<'_> {
             self.size.add(size)?;
             if name == "pathname" {
                 let path = Archive::path_in(&self.content(entry, size, Vec::new())?)?;
-                paths.insert(guid.to_owned(), [prefix, &path].concat());
+                if paths.insert(guid.to_owned(), [prefix, &path].concat()).is_some() {
+                    return Err(Archive::repeated(format!("{guid}/{name}")));
+                }
             }
             Ok(())
         })?;
@@ -165,9 +207,17 @@ impl Unpacker<'_> {
     fn add(&mut self, path: String, mut entry: impl Read, size: u64) -> Result<(), Error> {
         let mut head = Vec::new();
         entry.by_ref().take(FileKind::HEAD_SIZE as u64).read_to_end(&mut head).map_err(damaged)?;
+        let content = match (self.keep)(&path, Some(&head)) {
+            Keep::Name => None,
+            Keep::Checksum => Some(checksum(head.chain(entry).take(size)).map_err(damaged)?),
+            Keep::Content => Some(self.content(entry, size, head)?),
+        };
+        self.insert(path, content)
+    }
+
+    fn insert(&mut self, path: String, content: Option<Vec<u8>>) -> Result<(), Error> {
         self.memory.add(path.len() as u64)?;
-        let content = (self.is_wanted)(&path, &head).then(|| self.content(entry, size, head));
-        match self.archive.files.insert(path.clone(), content.transpose()?) {
+        match self.archive.files.insert(path.clone(), content) {
             Some(_) => Err(damaged(ArchiveError::Repeated(path))),
             None => Ok(()),
         }
@@ -186,6 +236,36 @@ impl Unpacker<'_> {
     }
 }
 
+fn checksum(mut content: impl Read) -> io::Result<Vec<u8>> {
+    let (mut sum, mut chunk) = (Sha256::new(), [0; 1 << 14]);
+    loop {
+        match content.read(&mut chunk)? {
+            0 => return Ok(sum.finalize().to_vec()),
+            length => sum.update(&chunk[..length]),
+        }
+    }
+}
+
+/// The zip reader keeps the last entry of a name, and doesn't say which name that is. So this goes
+/// through the central directory, where only a folder may stand twice.
+fn refuse_repeats(zip: &mut (impl Read + Seek), directory: u64, kept: usize) -> Result<(), Error> {
+    let (mut names, mut row) = (HashSet::default(), [0; 46]);
+    zip.seek(SeekFrom::Start(directory)).map_err(damaged)?;
+    while zip.read_exact(&mut row).is_ok() && row.starts_with(b"PK\x01\x02") {
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| u16::from_le_bytes([row[at], row[at + 1]]));
+        let mut name = vec![0; name.into()];
+        zip.read_exact(&mut name).map_err(damaged)?;
+        zip.seek_relative(i64::from(extra) + i64::from(comment)).map_err(damaged)?;
+        if !names.insert(name.clone()) && !name.ends_with(b"/") {
+            return Err(Archive::repeated(decoded_name(&name)));
+        }
+    }
+    // An entry may have a second name, in Unicode.
+    let same = || damaged(io::Error::other("two entries have one path"));
+    if names.len() == kept { Ok(()) } else { Err(same()) }
+}
+
 fn in_entry(path: String, cause: Error) -> Error {
     match cause {
         Error::Limit(limit) if limit != Limit::INPUT_SIZE => cause,
@@ -199,7 +279,7 @@ fn each_in_package(
     mut visit: impl FnMut(&str, &str, u64, &mut dyn Read) -> Result<(), Error>,
 ) -> Result<(), Error> {
     reader.rewind().map_err(damaged)?;
-    let mut tar = tar::Archive::new(GzDecoder::new(reader));
+    let mut tar = tar::Archive::new(MultiGzDecoder::new(reader));
     // Raw, because a long name would be read whole whatever its size, and a package has none.
     for entry in tar.entries().map_err(damaged)?.raw(true) {
         let mut entry = entry.map_err(damaged)?;
@@ -209,7 +289,13 @@ fn each_in_package(
         let (name, guid) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
         visit(guid, name, entry.size(), &mut entry)?;
     }
-    // The checksum follows the padding.
-    let mut padding = tar.into_inner().take(1 << 20);
-    io::copy(&mut padding, &mut io::sink()).map(drop).map_err(damaged)
+    // The checksum follows the padding, and some tools pad after that too, which is no gzip header.
+    let (mut rest, mut padding) = (tar.into_inner(), Vec::new());
+    match rest.by_ref().take(MOST_PADDING as u64).read_to_end(&mut padding) {
+        Err(cause) if rest.header().is_some() => Err(damaged(cause)),
+        _ if padding.len() == MOST_PADDING || padding.iter().any(|&byte| byte != 0) => {
+            Err(damaged(ArchiveError::Trailing))
+        }
+        _ => Ok(()),
+    }
 }

@@ -11,7 +11,7 @@ mod open;
 pub mod scene;
 mod sniff;
 
-pub use archive::Archive;
+pub use archive::{Archive, Keep};
 pub use encoding::Encoding;
 pub use error::{Damage, Error};
 pub use format::Format;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{FileError, Files};
 use super::names::{Role, has_extension, may_be_program};
-use crate::container::{Archive, Error, Format};
+use crate::container::{Archive, Error, Format, Keep};
 
 /// Files in memory, which are collected from pairs of a path and a content.
 #[derive(Debug, Default)]
@@ -19,19 +19,21 @@ impl Memory {
     /// The files of a `.unitypackage` or a `.zip`, at the paths that they would have in a project.
     /// A package inside a zip is a folder.
     pub fn unpack(archive: impl Read + Seek) -> Result<Self, Error> {
-        let files = Archive::read(archive, |name, head| is_wanted(Path::new(name), head))?.files;
+        let files = Archive::read(archive, keep)?.files;
         let files = files.into_iter().map(|(name, content)| (name.split('/').collect(), content));
         Ok(Self { files: files.collect() })
     }
 }
 
-fn is_wanted(path: &Path, head: &[u8]) -> bool {
-    match Role::of(path) {
-        Role::Program(Format::Asset) => may_be_program(path, head),
-        Role::Archive => false,
+fn keep(name: &str, head: Option<&[u8]>) -> Keep {
+    let path = Path::new(name);
+    let is_wanted = match Role::of(path) {
+        Role::Program(Format::Asset) => head.is_none_or(|head| may_be_program(path, head)),
+        Role::Archive => return Keep::Checksum,
         Role::Other => has_extension(path, "yaml") || has_extension(path, "yml"),
         _ => true,
-    }
+    };
+    if is_wanted { Keep::Content } else { Keep::Name }
 }
 
 impl<P: Into<PathBuf>, C: Into<Vec<u8>>> FromIterator<(P, C)> for Memory {

@@ -187,6 +187,85 @@ fn a_damaged_or_oversized_archive_is_refused() {
     }
 }
 
+fn replaced(bytes: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
+    let mut changed = bytes.to_vec();
+    for at in memchr::memmem::find_iter(bytes, from) {
+        changed[at..at + to.len()].copy_from_slice(to);
+    }
+    changed
+}
+
+fn inflated(packed: &[u8]) -> Vec<u8> {
+    let mut decoder = flate2::write::GzDecoder::new(Vec::new());
+    decoder.write_all(packed).unwrap();
+    decoder.finish().unwrap()
+}
+
+#[test]
+fn no_encoding_of_a_name_hides_a_program() {
+    // Each ends in a character whose second byte is `\`: in Shift-JIS, and in Big5.
+    for (name, shown) in [(b"\x8B\x40\x94\x5C", "機能.asset"), (b"\xA6\xA8\xA5\x5C", ".asset")] {
+        let sandbox = Sandbox::new();
+        let plain = zip([("Assets/QQQQ.asset".to_owned(), asset(HELLO))]);
+        sandbox.write("a.zip", replaced(&plain, b"QQQQ", name));
+        sandbox.run("info a.zip").exits(0).prints(shown).prints("Start");
+    }
+}
+
+#[test]
+fn only_a_folder_may_be_in_a_zip_twice() {
+    let sandbox = Sandbox::new();
+    let both = zip(["one.asset", "two.asset", "one/", "six/"].map(|name| (name.to_owned(), "")));
+    sandbox.write("a.zip", replaced(&both, b"two.asset", b"one.asset"));
+    sandbox.run("info a.zip").exits(2).says(r#"two entries have the path "one.asset""#);
+    sandbox.write("a.zip", replaced(&both, b"six/", b"one/")).run("info a.zip").exits(0);
+}
+
+#[test]
+fn every_gzip_member_of_a_package_is_read() {
+    let (sandbox, whole) = (Sandbox::new(), package(&Project::new()));
+    let tar = inflated(&whole);
+    let cut = memchr::memmem::find(&tar, format!("{}/asset", "d".repeat(32)).as_bytes()).unwrap();
+    let members = [gzip(&tar[..cut / 512 * 512]), gzip(&tar[cut / 512 * 512..])].concat();
+    for bytes in [members, [&whole[..], &[0; 700]].concat()] {
+        sandbox
+            .write("a.unitypackage", bytes)
+            .run("verify a.unitypackage")
+            .exits(0)
+            .says("2 identical");
+    }
+    sandbox.write("a.unitypackage", whole.repeat(2));
+    sandbox.run("verify a.unitypackage").exits(2).says("more follows the end");
+}
+
+#[test]
+fn an_entry_that_cant_be_unpacked_matters_only_if_it_is_needed() {
+    for (name, status, message) in [("movie.mp4", 0, "1 identical"), ("b.asset", 2, "b.asset")] {
+        let mut bytes =
+            zip([("a.asset".to_owned(), asset(HELLO)), (name.to_owned(), String::new())]);
+        // Deflate64 is method 9, in the entry's own header and in the directory.
+        for (signature, offset) in [(b"PK\x03\x04", 8), (b"PK\x01\x02", 10)] {
+            let at = memchr::memmem::rfind(&bytes, signature).unwrap();
+            bytes[at + offset] = 9;
+        }
+        Sandbox::new().write("a.zip", bytes).run("verify a.zip").exits(status).says(message);
+    }
+}
+
+#[test]
+fn an_archive_in_an_archive_is_named_only_if_it_differs() {
+    let sandbox = Sandbox::new();
+    for (name, inner) in [("a.zip", "one"), ("b.zip", "one"), ("c.zip", "two")] {
+        let inner = zip([("x.txt".to_owned(), inner)]);
+        sandbox.write(
+            name,
+            zip([("a.asset".to_owned(), asset(HELLO).into()), ("in.zip".to_owned(), inner)]),
+        );
+    }
+    sandbox.run("diff a.zip b.zip").exits(0);
+    sandbox.run("diff a.zip c.zip").exits(1).prints("in.zip");
+}
+
 #[test]
 fn scenarios_and_includes_are_found_in_a_zip() {
     let scenario = "behaviours:\n  lamp: {program: ../src/lamp.uasm}\ntests:\n  starts:\n    - expect: {lamp.level: 3}\n";
