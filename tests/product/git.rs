@@ -58,6 +58,22 @@ fn after_install_git_shows_programs_readably_and_other_assets_as_before() {
 }
 
 #[test]
+fn install_shows_a_compilers_program_as_csharp_and_a_handwritten_one_as_instructions() {
+    let sandbox = repository();
+    sandbox.write(REBUILT, asset(crate::sample_project::LAMP));
+    for (option, compiled, handwritten) in
+        [("", true, false), ("--csharp", true, true), ("--instructions", false, false)]
+    {
+        sandbox.run(&format!("git install {option}")).exits(0);
+        let is_csharp = |path: &str| {
+            let diff = finish(sandbox.command("git").args(["diff", "--", path]), "").stdout;
+            diff.contains("\n+// Checksum of the instructions")
+        };
+        assert_eq!([REBUILT, EDITED].map(is_csharp), [compiled, handwritten], "{option}");
+    }
+}
+
+#[test]
 fn install_is_idempotent_and_uninstall_undoes_it() {
     let sandbox = repository();
     sandbox.write(".git/info/attributes", "*.png -diff").git("config diff.udonasm.wordRegex mine");

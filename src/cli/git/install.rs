@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use udonasm::project::{Files, PROGRAM_FOLDER, Role, is_in_program_folder};
+use udonasm::report::View;
 use udonasm::{FileKind, Format};
 
 use super::paths::{self, is_wildcard, quoted};
@@ -29,19 +30,20 @@ const KEYS: [&str; 4] = [
 /// Git's own rule for hunk headers, and local labels too.
 const HUNK_HEADER: &str = "^[@A-Za-z_$].*$";
 
-pub fn install(
-    csharp: bool,
-    repository: &Repository,
-    console: &Console,
-) -> Result<Status, Failure> {
+pub fn install(view: View, repository: &Repository, console: &Console) -> Result<Status, Failure> {
     let program = std::env::current_exe().map_err(Failure::read(Path::new("udonasm")))?;
     // Git runs this through its own `sh`, on Windows too.
     let program = paths::with_slashes(&program).to_string_lossy().replace('\'', r"'\''");
     let lines: String =
         patterns(repository)?.iter().map(|pattern| format!("{pattern} {DRIVERS}\n")).collect();
     replace_our_attributes(repository, &format!("\n{BEGIN}\n{lines}{END}\n"))?;
+    let option = match view {
+        View::AsWritten => "",
+        View::CSharp => " --csharp",
+        View::Instructions => " --instructions",
+    };
     let values = [
-        &format!("'{program}' git textconv{}", if csharp { " --csharp" } else { "" }),
+        &format!("'{program}' git textconv{option}"),
         HUNK_HEADER,
         &format!("'{program}' git merge -- %O %A %B %P"),
         // Where merge bases conflict, their own ancestor stands in, and not one of them.

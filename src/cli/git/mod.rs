@@ -17,17 +17,14 @@ use std::path::PathBuf;
 use self::repository::Repository;
 use super::context::Context;
 use super::failure::{Failure, Status};
+use super::review::Code;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Make `git diff`, `git show` and `git log -p` show programs readably in this repository, and
     /// `git merge` tell rebuilds from changes
-    #[command(after_help = "Example:\n  udonasm git install --csharp")]
-    Install {
-        /// Show programs as C#, not as instructions
-        #[arg(long)]
-        csharp: bool,
-    },
+    #[command(after_help = "Example:\n  udonasm git install")]
+    Install(Code),
     /// Undo `install`
     #[command(after_help = "Example:\n  udonasm git uninstall")]
     Uninstall,
@@ -46,9 +43,8 @@ pub enum Command {
     /// Print an asset as git shows it after `install`; git calls this itself
     #[command(after_help = "Example:\n  udonasm git textconv door.asset")]
     Textconv {
-        /// As C#, not as instructions
-        #[arg(long)]
-        csharp: bool,
+        #[command(flatten)]
+        code: Code,
         /// Any asset
         #[arg(allow_hyphen_values = true)]
         file: PathBuf,
@@ -62,13 +58,13 @@ pub enum Command {
 
 pub fn run(command: &Command, context: &Context) -> Result<Status, Failure> {
     match command {
-        Command::Install { csharp } => {
-            install::install(*csharp, &Repository::current()?, &context.console)
+        Command::Install(code) => {
+            install::install(code.view(), &Repository::current()?, &context.console)
         }
         Command::Uninstall => install::uninstall(&Repository::current()?, &context.console),
         Command::Diff(arguments) => diff::run(arguments, &Repository::current()?, context),
         Command::Unchanged { nul } => unchanged::run(*nul, &Repository::current()?, context),
-        Command::Textconv { csharp, file } => textconv::run(file, *csharp, &context.console),
+        Command::Textconv { code, file } => textconv::run(file, code.view(), &context.console),
         Command::Merge(files) => merge::run(files, &Repository::current()?, &context.console),
     }
 }

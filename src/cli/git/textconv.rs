@@ -7,15 +7,16 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use udonasm::project::may_be_program;
+use udonasm::report::View;
 use udonasm::{Error, Input, printable};
 
 use crate::cli::console::Console;
 use crate::cli::disk::read_file;
 use crate::cli::failure::{Failure, Status};
 
-pub fn run(path: &Path, csharp: bool, console: &Console) -> Result<Status, Failure> {
+pub fn run(path: &Path, view: View, console: &Console) -> Result<Status, Failure> {
     match read_file(path) {
-        Ok(bytes) => console.print(converted(path, bytes, csharp))?,
+        Ok(bytes) => console.print(converted(path, bytes, view))?,
         // Too large to be a program, or gone.
         Err(_) => {
             _ = File::open(path).and_then(|mut it| io::copy(&mut it, &mut io::stdout().lock()))
@@ -24,8 +25,8 @@ pub fn run(path: &Path, csharp: bool, console: &Console) -> Result<Status, Failu
     Ok(Status::Yes)
 }
 
-fn converted(path: &Path, bytes: Vec<u8>, csharp: bool) -> Vec<u8> {
-    let heading = match may_be_program(path, &bytes).then(|| program_text(path, &bytes, csharp)) {
+fn converted(path: &Path, bytes: Vec<u8>, view: View) -> Vec<u8> {
+    let heading = match may_be_program(path, &bytes).then(|| program_text(path, &bytes, view)) {
         Some(Ok(text)) => return text.into(),
         Some(Err(Error::NoProgram)) if !bytes.is_empty() => return "# no program\n".into(),
         None | Some(Err(Error::NotAProgram | Error::NotCompiled | Error::NoProgram)) => {
@@ -47,16 +48,20 @@ fn converted(path: &Path, bytes: Vec<u8>, csharp: bool) -> Vec<u8> {
     }
 }
 
-fn program_text(path: &Path, bytes: &[u8], csharp: bool) -> Result<String, Error> {
+fn program_text(path: &Path, bytes: &[u8], view: View) -> Result<String, Error> {
     let input = Input::read_as(path, bytes)?;
     if input.text().is_some() {
         return Err(Error::NotCompiled);
     }
-    let (review, comment): (fn(&_) -> _, _) =
-        if csharp { (udonasm::review_csharp, "//") } else { (udonasm::review_text, "#") };
-    let extras =
-        input.extras().map(|it| format!("{comment} Also in the file: {}\n", printable(it)));
-    Ok(extras.unwrap_or_default() + &review(&input.into_program(None)?)?)
+    let extras = input.extras().map(|it| printable(it).into_owned());
+    let program = input.into_program(None)?;
+    let is_csharp = view == View::CSharp || (view == View::AsWritten && !program.is_handwritten());
+    let (text, comment) = match is_csharp.then(|| udonasm::review_csharp(&program)) {
+        // One that is too large for C# still has its instructions.
+        None | Some(Err(Error::Limit(_))) => (udonasm::review_text(&program)?, "#"),
+        Some(class) => (class?, "//"),
+    };
+    Ok(extras.map(|it| format!("{comment} Also in the file: {it}\n")).unwrap_or_default() + &text)
 }
 
 /// By git's own rule.

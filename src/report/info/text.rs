@@ -173,6 +173,12 @@ fn behaviour(page: &mut Page, it: &Behaviour) {
     if !it.is_enabled {
         page.line(2, "Disabled");
     }
+    if !it.is_active {
+        page.line(2, "Inactive at the start");
+    }
+    if it.syncs_position {
+        page.line(2, "Its position is synced");
+    }
     if let Some(text) = it.interact_text.as_ref().filter(|_| it.is_interactive()) {
         page.line(2, format!("Interaction text: \"{text}\""));
     }
