@@ -4,3 +4,4 @@ pub mod diagnostic;
 pub mod limits;
 pub mod printable;
 pub mod scalar;
+pub mod tokens;

@@ -13,7 +13,7 @@ mod tree;
 mod variables;
 
 pub use print::{Decompiled, Gap};
-pub(crate) use print::{Line, Member};
+pub(crate) use print::{Finished, Line, Member};
 
 use self::expressions::{conditions, copies, inline};
 use self::lift::{constants, entries, methods, plumbing, recursion, stack_arguments};
@@ -26,6 +26,10 @@ use crate::base::limits::Limit;
 use crate::catalog::Api;
 
 pub(crate) fn run(analysis: &Analysis, api: Option<&Api>) -> Result<Decompiled, Limit> {
+    finish(analysis, api).write()
+}
+
+pub(crate) fn finish<'p>(analysis: &Analysis<'p>, api: Option<&'p Api>) -> Finished<'p> {
     let mut class = recover(analysis, api, &mut |_, _| {});
     let uses = Uses::of(&class);
     let members = members::name(&mut class, &uses);
@@ -33,7 +37,7 @@ pub(crate) fn run(analysis: &Analysis, api: Option<&Api>) -> Result<Decompiled, 
         let is_setter = members.accessors.contains_key(&id);
         locals::name(&mut class, id, &members.names, is_setter);
     }
-    print::class(&class, &uses, &members)
+    Finished::new(class, uses, members)
 }
 
 /// Is shown the class after each pass, with the name of that pass.

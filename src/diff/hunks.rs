@@ -4,16 +4,35 @@ use super::align::common;
 use super::model::{Hunk, Line, LineKind};
 use super::render::Text;
 use super::segments::Segment;
+use crate::base::tokens::Tokens;
+use crate::syntax::classified;
 
 const CONTEXT: usize = 3;
 
 /// What a hunk of declarations has in the place of a function.
 const DATA: &str = "data";
 
+/// A line of one side. Few lines of assembly get into a hunk, so only those are classified.
+pub trait Printed {
+    fn tokens(&self) -> Tokens;
+}
+
+impl Printed for String {
+    fn tokens(&self) -> Tokens {
+        classified(self)
+    }
+}
+
+impl Printed for Tokens {
+    fn tokens(&self) -> Tokens {
+        self.clone()
+    }
+}
+
 /// One line of the comparison, and how many lines of each side come before it.
 struct Step<'a> {
     kind: LineKind,
-    text: &'a str,
+    text: &'a dyn Printed,
     before: [usize; 2],
     function: &'a str,
 }
@@ -24,7 +43,7 @@ pub fn in_data([old, new]: &[Text; 2]) -> Vec<Hunk> {
 
 /// `kept` are the lines that count as the same, and `before` lines precede each text.
 pub fn in_one_piece(
-    texts: [&[String]; 2],
+    texts: [&[impl Printed]; 2],
     kept: Vec<[usize; 2]>,
     before: [usize; 2],
     function: &str,
@@ -53,10 +72,13 @@ pub fn in_code([old, new]: &[Text; 2], segments: &[Segment]) -> Vec<Hunk> {
             };
             let places = [place(0, old_lines.start), place(1, new_lines.start)];
             let step = |kind, text| Step { kind, text, before, function };
-            group(
-                &[step(LineKind::Removed, &places[0]), step(LineKind::Added, &places[1])],
-                &mut hunks,
-            );
+            // Of several functions that moved together, only the first has a new neighbour.
+            if places[0] != places[1] {
+                let steps =
+                    [step(LineKind::Removed, &places[0]), step(LineKind::Added, &places[1])];
+                group(&steps, &mut hunks);
+                hunks.last_mut().into_iter().for_each(|hunk| hunk.is_move = true);
+            }
         }
         if texts[0] != texts[1] {
             group(&steps(texts, common(texts[0], texts[1]), before, function_at), &mut hunks);
@@ -66,7 +88,7 @@ pub fn in_code([old, new]: &[Text; 2], segments: &[Segment]) -> Vec<Hunk> {
 }
 
 fn steps<'a>(
-    texts: [&'a [String]; 2],
+    texts: [&'a [impl Printed]; 2],
     kept: Vec<[usize; 2]>,
     start: [usize; 2],
     function_at: impl Fn(usize, usize) -> &'a str,
@@ -82,7 +104,7 @@ fn steps<'a>(
             function: function_at(which, before[which]),
         });
     };
-    for next in kept.into_iter().chain([texts.map(<[String]>::len)]) {
+    for next in kept.into_iter().chain([texts.map(<[_]>::len)]) {
         for (which, kind) in [LineKind::Removed, LineKind::Added].into_iter().enumerate() {
             while done[which] < next[which] {
                 step(kind, which, done);
@@ -119,12 +141,10 @@ fn group(steps: &[Step], hunks: &mut Vec<Hunk>) {
         hunks.push(Hunk {
             function: steps[first].function.to_owned(),
             is_csharp: false,
+            is_move: false,
             old_start: shown[0].before[0] + 1,
             new_start: shown[0].before[1] + 1,
-            lines: shown
-                .iter()
-                .map(|step| Line { kind: step.kind, text: step.text.to_owned() })
-                .collect(),
+            lines: shown.iter().map(|step| Line::new(step.kind, step.text.tokens())).collect(),
         });
     }
 }

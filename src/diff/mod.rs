@@ -25,7 +25,6 @@ mod naming;
 mod pairing;
 mod render;
 mod segments;
-mod shape;
 mod side;
 mod summary;
 
@@ -102,7 +101,7 @@ fn compare(old: &Program, new: &Program, view: View) -> Result<Diff, Error> {
     let mut diff = Diff { changes, hunks, ..Diff::default() };
     if !diff.is_empty() {
         (diff.dropped, diff.made_up) =
-            (interface::dropped(old, new), shape::made_up(&sides, &names));
+            (interface::dropped(old, new), naming::made_up(&sides, &names));
     }
     if let (View::CSharp(api), false) = (view, diff.hunks.is_empty()) {
         csharp::translate(&mut diff, data_hunks, &sides, &names, api)?;

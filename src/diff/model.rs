@@ -1,7 +1,11 @@
 //! The result of a comparison.
 
+use std::fmt::Write;
+
 use foldhash::HashMap;
 use serde::Serialize;
+
+use crate::base::tokens::{Kinds, TokenKind, Tokens};
 
 /// How two programs differ.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -29,6 +33,33 @@ impl Diff {
     /// How many lines of the hunks are of this kind.
     pub fn count(&self, kind: LineKind) -> usize {
         self.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|line| line.kind == kind).count()
+    }
+
+    /// What one of this diff's hunks changes, and in which function, as a key. Two hunks have the
+    /// same if they differ only in their outer context and in how made-up names are numbered.
+    pub fn shape(&self, hunk: &Hunk) -> String {
+        let is_changed = |line: &Line| line.kind != LineKind::Context;
+        let first = hunk.lines.iter().position(is_changed).unwrap_or(0);
+        let end = hunk.lines.iter().rposition(is_changed).map_or(0, |last| last + 1);
+        // Only made-up names tell a compiler's helpers apart, so any such function is like another.
+        let own = self.made_up.get(&hunk.function);
+        let mut shape = own.map_or_else(|| hunk.function.clone(), |_| String::new());
+        let mut numbers = HashMap::default();
+        for line in &hunk.lines[first..end] {
+            let _ = write!(shape, "\n{}", line.kind as u8);
+            for (kind, text) in line.tokens() {
+                use TokenKind::{Comment, Field, Function, Local, Plain};
+                let may_be_made_up = matches!(kind, Local | Field | Function | Comment);
+                let Some(stem) = self.made_up.get(text).filter(|_| may_be_made_up) else {
+                    shape.push_str(if kind == Plain { text.trim_start() } else { text });
+                    continue;
+                };
+                let stem = own.and_then(|own| stem.strip_prefix(own)).unwrap_or(stem);
+                let next = numbers.len();
+                let _ = write!(shape, "{stem}\0{}\0", numbers.entry(text).or_insert(next));
+            }
+        }
+        shape
     }
 }
 
@@ -147,6 +178,9 @@ pub struct Hunk {
     pub new_start: usize,
     /// The lines, in order.
     pub lines: Vec<Line>,
+    /// It only says where a function stands.
+    #[serde(skip)]
+    pub(super) is_move: bool,
 }
 
 /// One statement in a hunk.
@@ -157,6 +191,19 @@ pub struct Line {
     pub kind: LineKind,
     /// The statement, indented. It holds no control characters.
     pub text: String,
+    #[serde(skip)]
+    kinds: Kinds,
+}
+
+impl Line {
+    pub(super) fn new(kind: LineKind, tokens: Tokens) -> Self {
+        let (text, kinds) = tokens.into_parts();
+        Self { kind, text, kinds }
+    }
+
+    pub(crate) fn tokens(&self) -> impl Iterator<Item = (TokenKind, &str)> {
+        self.kinds.over(&self.text)
+    }
 }
 
 /// Which sides have a line.

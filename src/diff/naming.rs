@@ -7,6 +7,7 @@ use super::side::{LABEL_MARK, Side};
 use crate::base::limits::Limit;
 use crate::base::printable::printable;
 use crate::compilers::COUNTER;
+use crate::disassemble::SEPARATOR;
 
 pub struct Names {
     /// By entity. No two slots, and no two labels, have the same.
@@ -152,5 +153,38 @@ fn tell_constants_apart(sides: &mut [Names]) {
                 operand.extend(["  # ", name]);
             }
         }
+    }
+}
+
+/// The names that no person chose, each with what it says apart from its number.
+pub fn made_up(sides: &[Side; 2], names: &[Names; 2]) -> HashMap<String, String> {
+    let mut stems = HashMap::default();
+    for (side, names) in sides.iter().zip(names) {
+        for (index, (entity, name)) in side.entities.iter().zip(&names.names).enumerate() {
+            let stem = match &entity.masked {
+                Some(_) if index >= side.slots.len() => label_stem(name),
+                Some(masked) if !side.is_interface(index) => masked.clone(),
+                _ => continue,
+            };
+            stems.insert(name.clone(), stem);
+        }
+    }
+    stems
+}
+
+/// `@helper_` for `@helper_no2_7'`. The function's name stays, since a call shows nothing else.
+fn label_stem(name: &str) -> String {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let mut parts = name.trim_end_matches('\'').split(SEPARATOR);
+    let mut stem = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        stem.extend([
+            if part.starts_with(is_digit) { "" } else { SEPARATOR },
+            part.trim_start_matches(is_digit),
+        ]);
+    }
+    match stem.trim_end_matches(is_digit) {
+        short if short.ends_with('_') || short.ends_with("_return") => short.to_owned(),
+        _ => stem,
     }
 }

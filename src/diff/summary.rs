@@ -50,7 +50,8 @@ pub fn changes(sides: &[Side; 2], names: &[Names; 2], in_code: &[Hunk]) -> Vec<C
 
 /// The functions that both sides have and that hold a hunk, events first.
 fn edited(in_code: &[Hunk], functions: &[Facts; 2], events: &Facts) -> Vec<Change> {
-    let names: BTreeSet<_> = in_code.iter().map(|hunk| &hunk.function).collect();
+    let names: BTreeSet<_> =
+        in_code.iter().filter(|hunk| !hunk.is_move).map(|hunk| &hunk.function).collect();
     let (events, others): (Vec<_>, Vec<_>) = names
         .into_iter()
         .filter(|name| functions.iter().all(|side| side.contains_key(*name)))

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::analysis::{Analysis, FunctionId};
 use crate::catalog::Api;
 use crate::compilers::method_name;
-use crate::decompile::{self, Decompiled};
+use crate::decompile::{self, Decompiled, Finished};
 
 /// The search for the events above a method looks at no more calls than this.
 const MOST_CALLS_SEARCHED: usize = 4096;
@@ -44,6 +44,7 @@ impl fmt::Display for Method {
 pub struct Methods<'a> {
     analysis: &'a Analysis<'a>,
     api: Option<&'a Api>,
+    class: OnceCell<Finished<'a>>,
     source: OnceCell<Option<Decompiled>>,
     /// The name of the entry point that leads to each position.
     names: HashMap<usize, String>,
@@ -67,13 +68,24 @@ impl<'a> Methods<'a> {
                 events.insert(body);
             }
         }
-        Self { analysis, api, source: OnceCell::new(), names, events, known: RefCell::default() }
+        Self {
+            analysis,
+            api,
+            class: OnceCell::new(),
+            source: OnceCell::new(),
+            names,
+            events,
+            known: RefCell::default(),
+        }
+    }
+
+    pub fn class(&self) -> &Finished<'a> {
+        self.class.get_or_init(|| decompile::finish(self.analysis, self.api))
     }
 
     /// The program in C#, unless that is over a limit.
     pub fn source(&self) -> Option<&Decompiled> {
-        let decompile = || decompile::run(self.analysis, self.api).ok();
-        self.source.get_or_init(decompile).as_ref()
+        self.source.get_or_init(|| self.class().write().ok()).as_ref()
     }
 
     /// A private method has the name that `decompile` gives it.

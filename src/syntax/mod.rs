@@ -1,6 +1,7 @@
 //! Text to a spanned syntax tree and back, and the spelling of names, strings and numbers.
 
 pub mod ast;
+mod classify;
 mod format;
 mod lexer;
 pub mod number;
@@ -8,6 +9,7 @@ mod parse;
 mod print;
 pub mod spelling;
 
+pub use classify::classified;
 pub use format::format;
 pub use lexer::dotted_words;
 pub use parse::{Tree, is_fragment, parse, parse_from, parse_literal};

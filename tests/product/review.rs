@@ -144,6 +144,18 @@ fn a_moved_function_is_one_line_on_each_side() {
 }
 
 #[test]
+fn functions_that_moved_together_are_one_move_and_are_not_called_changed() {
+    let program = |names: &str| {
+        let events = names.chars().map(|it| format!(".export {it} {it}: NOP JUMP, 0xFFFFFFFC "));
+        udonasm::assemble(&format!(".code_start {} .code_end", String::from_iter(events))).unwrap()
+    };
+    let diff = udonasm::diff(&program("abcdefg"), &program("fgabcde")).unwrap();
+    let lines: Vec<_> = diff.hunks.iter().flat_map(|hunk| &hunk.lines).map(|it| &it.text).collect();
+    assert_eq!(lines, ["# f follows e", "# f comes first"]);
+    assert!(diff.changes.is_empty());
+}
+
+#[test]
 fn folders_show_added_removed_and_changed_programs() {
     let sandbox = Sandbox::new();
     sandbox

@@ -1,6 +1,7 @@
 //! Writes the casts that C# needs where Udon checks types only as it runs.
 
 use super::printer::Printer;
+use super::template::cs;
 use super::text::Text;
 use crate::decompile::tree::{BOOLEAN, Expr, Form, Node, Ty, fits, is_enum, is_integer, widens};
 
@@ -15,7 +16,7 @@ impl Printer<'_, '_> {
         {
             text.cast(&self.type_name(to))
         } else {
-            text.cast("object").cast(&self.type_name(to))
+            text.cast(&cs!("object")).cast(&self.type_name(to))
         }
     }
 

@@ -1,11 +1,13 @@
 //! Writes expressions.
 
 use super::fields::UNSPELT;
+use super::literals::truth;
 use super::methods::keyword;
 use super::printer::Printer;
+use super::template::{cs, list, named};
 use super::text::Text;
-use super::values::{Collection, new_array};
-use crate::decompile::names::identifiers::escaped;
+use super::values::Collection;
+use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::tree::{
     Callee, Connective, Expr, INT32, MethodId, Node, Passing, Precedence, STRING, Ty, Var,
     compound_operator, is, is_integer,
@@ -20,11 +22,11 @@ impl Printer<'_, '_> {
             Node::Read(var) | Node::Place(var, _) => Text::primary(self.variable(*var)),
             Node::Assign(var, value) => self.assignment(*var, value),
             Node::Constant(slot) => self.constant(*slot, &self.class.type_of(expr)),
-            Node::Number(number) => Text::number(number.to_string()),
+            Node::Number(number) => Text::number(number),
             Node::Default(ty) => self.default(ty),
-            Node::Truth(holds) => Text::primary(holds.to_string()),
+            Node::Truth(holds) => truth(*holds),
             Node::IsNull(inner) => {
-                Text::new(Precedence::Equality, format!("{} == null", self.expression(inner)))
+                Text::new(Precedence::Equality, cs!("{} == null", self.expression(inner)))
             }
             Node::Extern(callee, _) => self.extern_call(callee, expr),
             Node::Call(method, operands) => self.call(*method, operands),
@@ -38,10 +40,9 @@ impl Printer<'_, '_> {
                     self.addresses.extend(inner.at);
                     comparison
                 }
-                None => Text::new(
-                    Precedence::Unary,
-                    format!("!{}", self.condition(inner).after_prefix()),
-                ),
+                None => {
+                    Text::new(Precedence::Unary, cs!("!{}", self.condition(inner).after_prefix()))
+                }
             },
             Node::Logical(connective, sides) => self.logical(*connective, sides),
             Node::Choice(parts) => self.choice(parts, &self.class.type_of(expr)),
@@ -49,18 +50,18 @@ impl Printer<'_, '_> {
                 let length = self.assigned(inner, &self.class.types.get(INT32)).text;
                 // C# refuses a constant below zero, where Udon throws.
                 let length = if self.class.integer(inner).is_some_and(|it| it < 0) {
-                    format!("(int)(object)({length})")
+                    cs!("(int)(object)({})", length)
                 } else {
                     length
                 };
-                Text::primary(new_array(&self.type_name(ty), &length))
+                Text::primary(self.new_array(ty, &length))
             }
             Node::Array(ty, operands) => {
                 let element =
                     ty.element().map_or_else(|| ty.clone(), |it| self.class.types.get(&it.name));
                 let items =
                     operands.iter().map(|item| self.assigned(item, &element).text).collect();
-                Collection { head: format!("new {}", self.type_name(ty)), items, tail: "" }
+                Collection { head: cs!("new {}", self.type_name(ty)), items, tail: "" }
                     .on_one_line()
             }
             Node::Update(operator, parts) => {
@@ -69,33 +70,31 @@ impl Printer<'_, '_> {
                 self.update(&place, operator, value)
             }
             Node::Step(operator, var) => {
-                Text::primary(self.variable(*var) + &operator.sign().unwrap_or_default().repeat(2))
+                let sign = cs!(operator.sign().unwrap_or_default());
+                Text::primary(cs!("{}{}{}", self.variable(*var), sign, sign))
             }
             Node::Gap(_)
             | Node::Branch(_)
             | Node::Switch(..)
             | Node::Return(_)
-            | Node::OutOfRange => Text::primary("default"),
+            | Node::OutOfRange => Text::primary(cs!("default")),
         }
     }
 
-    fn variable(&mut self, var: Var) -> String {
+    fn variable(&mut self, var: Var) -> Tokens {
         let variable = &self.class[var];
-        let name = self.counted(&escaped(&variable.name));
-        let is_field = !variable.is_local() && !variable.is_parameter;
-        if is_field && self.locals.contains(&*variable.name) {
-            format!("this.{name}")
-        } else {
-            name
+        if variable.is_local() || variable.is_parameter {
+            return self.counted(named(TokenKind::Local, &variable.name));
         }
+        self.own_member(TokenKind::Field, &variable.name)
     }
 
-    pub fn declaration(&mut self, var: Var) -> String {
-        format!("{} {}", self.type_name(&self.class[var].ty), self.variable(var))
+    pub fn declaration(&mut self, var: Var) -> Tokens {
+        cs!("{} {}", self.type_name(&self.class[var].ty), self.variable(var))
     }
 
     /// A variable that is written, with its type if this is where it is declared.
-    fn target(&mut self, var: Var) -> String {
+    fn target(&mut self, var: Var) -> Tokens {
         match self.undeclared.iter().position(|it| *it == var) {
             Some(at) => {
                 self.undeclared.swap_remove(at);
@@ -106,14 +105,14 @@ impl Printer<'_, '_> {
     }
 
     /// An argument with `out` or `ref`. `None` for one that is passed by value.
-    pub fn place(&mut self, expr: &Expr) -> Option<String> {
+    pub fn place(&mut self, expr: &Expr) -> Option<Tokens> {
         let Node::Place(var, passing) = expr.node else { return None };
         let is_unused = self.uses.is_temporary(self.class, var, 0, 1) && passing == Passing::Out;
-        Some(format!(
+        Some(cs!(
             "{}{}",
             keyword(passing),
             if is_unused {
-                format!("{} _", self.type_name(&self.class[var].ty))
+                cs!("{} _", self.type_name(&self.class[var].ty))
             } else {
                 self.target(var)
             }
@@ -121,16 +120,16 @@ impl Printer<'_, '_> {
     }
 
     /// A member that the behaviour inherits.
-    pub fn inherited(&mut self, name: &str) -> String {
-        let is_hidden = self.members.names.has(name) && !self.members.helpers.contains(name);
-        let prefix = if is_hidden {
-            "base."
-        } else if self.locals.contains(name) {
-            "this."
-        } else {
-            ""
-        };
-        format!("{prefix}{}", escaped(name))
+    pub fn inherited(&mut self, kind: TokenKind, name: &str) -> Tokens {
+        if self.members.names.has(name) && !self.members.helpers.contains(name) {
+            return cs!("base.{}", named(TokenKind::Member, name));
+        }
+        self.own_member(kind, name)
+    }
+
+    fn own_member(&mut self, kind: TokenKind, name: &str) -> Tokens {
+        let token = self.counted(named(kind, name));
+        if self.locals.contains(name) { cs!("this.{}", token) } else { token }
     }
 
     fn assignment(&mut self, var: Var, value: &Expr) -> Text {
@@ -144,14 +143,14 @@ impl Printer<'_, '_> {
             }
             None => Text::new(
                 Precedence::Assignment,
-                format!("{target} = {}", self.assigned(value, &self.class[var].ty)),
+                cs!("{} = {}", target, self.assigned(value, &self.class[var].ty)),
             ),
         }
     }
 
-    fn update(&mut self, place: &str, operator: &Callee, value: &Expr) -> Text {
-        let sign = operator.sign().unwrap_or_default();
-        let is_step = matches!(sign, "+" | "-")
+    fn update(&mut self, place: &Tokens, operator: &Callee, value: &Expr) -> Text {
+        let sign = cs!(operator.sign().unwrap_or_default());
+        let is_step = matches!(&*sign, "+" | "-")
             && is_integer(&operator.owner)
             && self.class.integer(value) == Some(1);
         let value = if is(&operator.owner, STRING) {
@@ -162,9 +161,9 @@ impl Printer<'_, '_> {
         Text::new(
             Precedence::Assignment,
             if is_step {
-                format!("{place}{sign}{sign}")
+                cs!("{}{}{}", place, sign, sign)
             } else {
-                format!("{place} {sign}= {value}")
+                cs!("{} {}= {}", place, sign, value)
             },
         )
     }
@@ -172,14 +171,18 @@ impl Printer<'_, '_> {
     fn constant(&mut self, slot: HeapIndex, ty: &Ty) -> Text {
         if self.class.starts_as_this(slot) {
             return Text::primary(match &*ty.udon {
-                "UnityEngineGameObject" => self.inherited("gameObject"),
-                "UnityEngineTransform" => self.inherited("transform"),
-                _ => "this".to_owned(),
+                "UnityEngineGameObject" => self.inherited(TokenKind::Field, "gameObject"),
+                "UnityEngineTransform" => self.inherited(TokenKind::Field, "transform"),
+                _ => cs!("this"),
             });
         }
         self.value(self.class.first_value(slot), ty, 0).unwrap_or_else(|| {
             self.gap(None, "a constant can't be written in C#");
-            Text::primary(format!("default({}) /* udonasm: {UNSPELT} */", self.type_name(ty)))
+            Text::primary(cs!(
+                "default({}) {}",
+                self.type_name(ty),
+                TokenKind::Comment.of(format!("/* udonasm: {UNSPELT} */"))
+            ))
         })
     }
 
@@ -194,7 +197,7 @@ impl Printer<'_, '_> {
             let is_same = text.precedence == precedence;
             text.at_least(if is_same { precedence } else { Precedence::BitOr })
         };
-        Text::new(precedence, format!("{} {sign} {}", side(left), side(right)))
+        Text::new(precedence, cs!("{} {} {}", side(left), cs!(sign), side(right)))
     }
 
     fn choice(&mut self, [condition, first, second]: &[Expr; 3], ty: &Ty) -> Text {
@@ -209,7 +212,7 @@ impl Printer<'_, '_> {
         let second = self.coerced(second, ty).at_least(Precedence::Choice);
         Text::new(
             Precedence::Choice,
-            format!("{condition} ? {} : {second}", first.at_least(Precedence::Or)),
+            cs!("{} ? {} : {}", condition, first.at_least(Precedence::Or), second),
         )
     }
 
@@ -229,16 +232,14 @@ impl Printer<'_, '_> {
             arguments.push(self.place(operand).unwrap_or_else(|| by_value(self).text));
         }
         let property = self.members.accessors.get(&id).map(|&at| &self.members.properties[at].name);
-        let name = property.unwrap_or(&method.name);
-        let name = format!(
-            "{}{}",
-            if self.locals.contains(&**name) { "this." } else { "" },
-            self.counted(&escaped(name))
-        );
+        let name = match property {
+            Some(name) => self.own_member(TokenKind::Field, name),
+            None => self.own_member(TokenKind::Function, &method.name),
+        };
         match (property, &arguments[..]) {
-            (Some(_), [value]) => Text::new(Precedence::Assignment, format!("{name} = {value}")),
+            (Some(_), [value]) => Text::new(Precedence::Assignment, cs!("{} = {}", name, value)),
             (Some(_), _) => Text::primary(name),
-            (None, _) => Text::primary(format!("{name}({})", arguments.join(", "))),
+            (None, _) => Text::primary(cs!("{}({})", name, list(&arguments))),
         }
     }
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::printer::Printer;
+use super::template::{cs, list, named};
 use super::text::{Text, string};
+use crate::base::tokens::{TokenKind, Tokens};
 use crate::catalog::Event;
 use crate::compilers::{Purpose, method_name};
-use crate::decompile::names::identifiers::{Taken, escaped, identifier, lower_camel, upper_camel};
+use crate::decompile::names::identifiers::{Taken, identifier, lower_camel, upper_camel};
 use crate::decompile::tree::{
     BEHAVIOUR, Class, Expr, Node, OBJECT, Precedence, Remote, Ty, visit_heads,
 };
@@ -92,7 +94,7 @@ impl Printer<'_, '_> {
     pub fn remote_call(&mut self, remote: &Remote, operands: &[Expr]) -> Text {
         let (Some(extension), [target, operands @ ..]) = (self.extensions.0.get(remote), operands)
         else {
-            return Text::primary("");
+            return Text::primary(cs!(""));
         };
         let behaviour = self.class.types.get(BEHAVIOUR);
         let target = if self.class.is_null(target) {
@@ -109,11 +111,12 @@ impl Printer<'_, '_> {
                 .unwrap_or_else(|| self.class.types.get(OBJECT));
             arguments.push(self.assigned(operand, &ty).text);
         }
-        let name = self.counted(&escaped(&extension.name));
-        Text::primary(format!(
-            "{}.{name}({})",
+        let name = self.counted(named(TokenKind::Method, &extension.name));
+        Text::primary(cs!(
+            "{}.{}({})",
             target.at_least(Precedence::Primary),
-            arguments.join(", ")
+            name,
+            list(&arguments)
         ))
     }
 
@@ -123,64 +126,85 @@ impl Printer<'_, '_> {
         }
         let behaviour = self.type_name(&self.class.types.get(BEHAVIOUR));
         self.blank_line();
-        self.line(
+        self.line(TokenKind::Comment.of(
             "// One behaviour calls another by setting its variables and sending it an event.",
-        );
-        self.open(format!("internal static class {class_name}Calls"));
+        ));
+        self.open(cs!(
+            "internal static class {}",
+            TokenKind::Type.of(format!("{class_name}Calls"))
+        ));
         for (remote, extension) in &self.extensions.0 {
             self.write_member(&extension.name, None, |printer| {
                 printer.extension(remote, extension, &behaviour)
             });
         }
         self.blank_line();
-        self.open(format!(
-            "private static {behaviour} {SETTER}(this {behaviour} it, string name, object value)"
+        self.open(cs!(
+            "private static {} {}(this {} it, string name, object value)",
+            behaviour,
+            cs!(SETTER),
+            behaviour
         ));
-        self.line("it.SetProgramVariable(name, value);");
-        self.line("return it;");
+        self.line(cs!("it.SetProgramVariable(name, value);"));
+        self.line(cs!("return it;"));
         self.close();
         self.blank_line();
-        self.line(format!(
-            "private static void {SENDER}(this {behaviour} it, string name) => it.SendCustomEvent(name);"
+        self.line(cs!(
+            "private static void {}(this {} it, string name) => it.SendCustomEvent(name);",
+            cs!(SENDER),
+            behaviour
         ));
         self.close();
     }
 
-    fn extension(&mut self, remote: &Remote, extension: &Extension, behaviour: &str) {
+    fn extension(&mut self, remote: &Remote, extension: &Extension, behaviour: &Tokens) {
         let mut names = Taken::default();
-        let mut parameters = format!("this {behaviour} {}", names.claim("it", |_| true));
-        let mut call = String::from("it");
+        let mut parameters =
+            cs!("this {} {}", behaviour, TokenKind::Local.of(names.claim("it", |_| true)));
+        let mut call = cs!("it");
         for (variable, ty) in remote.parameters.iter().zip(&extension.types) {
             let held = if let Purpose::Parameter(name) = self.class.naming.purpose(variable) {
                 name
             } else {
                 variable
             };
-            let name = escaped(&names.claim(&identifier(held), |_| true)).into_owned();
-            let ty = ty.as_ref().map_or_else(|| "object".to_owned(), |ty| self.type_name(ty));
-            parameters += &format!(", {ty} {name}");
-            call += &format!(".{SETTER}({}, {name})", string(variable));
+            let name = named(TokenKind::Local, &names.claim(&identifier(held), |_| true));
+            let ty = ty.as_ref().map_or_else(|| cs!("object"), |ty| self.type_name(ty));
+            parameters.append(&cs!(", {} {}", ty, name));
+            call.append(&cs!(".{}({}, {})", cs!(SETTER), string(variable), name));
         }
-        call += &format!(".{SENDER}({})", string(&remote.event));
-        let name = escaped(&extension.name);
+        call.append(&cs!(".{}({})", cs!(SENDER), string(&remote.event)));
+        let name = named(TokenKind::Method, &extension.name);
         let Some(variable) = &remote.result else {
-            let text = self.counted(&format!("public static void {name}({parameters}) => {call};"));
+            let text =
+                self.counted(cs!("public static void {}({}) => {};", name, parameters, call));
             return self.line(text);
         };
-        let mut fetch = format!("it.GetProgramVariable({})", string(variable));
+        let mut fetch = cs!("it.GetProgramVariable({})", string(variable));
         let (ty, is_converted) =
             remote.result_type.as_ref().map_or((OBJECT, false), |(ty, it)| (&**ty, *it));
         let result = self.type_name(&self.class.types.get(ty));
         if is_converted {
             let convert = self.qualified("System", "Convert");
-            fetch = format!("{convert}.To{}({fetch})", ty.trim_start_matches("System"));
+            fetch = cs!(
+                "{}.{}({})",
+                convert,
+                TokenKind::Method.of(ty.replacen("System", "To", 1)),
+                fetch
+            );
         } else if ty != OBJECT {
-            fetch = format!("({result}){fetch}");
+            fetch = cs!("({}){}", result, fetch);
         }
         // The callee may call back and get here again. Only this makes UdonSharp keep `it` meanwhile.
         let attribute = self.attribute("UdonSharp", "RecursiveMethod");
-        let text = self.counted(&format!(
-            "[{attribute}] public static {result} {name}({parameters}) {{ {call}; return {fetch}; }}"
+        let text = self.counted(cs!(
+            "[{}] public static {} {}({}) { {}; return {}; }",
+            attribute,
+            result,
+            name,
+            parameters,
+            call,
+            fetch
         ));
         self.line(text);
     }

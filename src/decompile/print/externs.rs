@@ -1,8 +1,10 @@
 //! Writes the call of an extern as the method, property, element or constructor that it is.
 
 use super::printer::Printer;
+use super::template::{cs, list, named};
 use super::text::{Text, interpolated};
-use crate::decompile::names::identifiers::{escaped, identifier};
+use crate::base::tokens::{TokenKind, Tokens};
+use crate::decompile::names::identifiers::identifier;
 use crate::decompile::tree::{
     BEHAVIOUR, Callee, Expr, Form, Node, OBJECT, Precedence, STRING, Ty, fits, is, is_enum,
 };
@@ -20,7 +22,7 @@ impl Printer<'_, '_> {
             }
             (Form::New, _) => {
                 let ty = self.type_name(callee.result.as_ref().unwrap_or(&callee.owner));
-                Text::primary(format!("new {ty}({})", self.arguments(callee, arguments).join(", ")))
+                Text::primary(cs!("new {}({})", ty, list(&self.arguments(callee, arguments))))
             }
             (Form::Get, instance) => Text::primary(self.property_of(callee, instance, arguments)),
             (Form::Set, instance) => {
@@ -34,7 +36,7 @@ impl Printer<'_, '_> {
                 let ty = element.unwrap_or_else(|| callee.parameters[indices.len()].0.clone());
                 Text::new(
                     Precedence::Assignment,
-                    format!("{place} = {}", self.assigned(&value[0], &ty)),
+                    cs!("{} = {}", place, self.assigned(&value[0], &ty)),
                 )
             }
             (Form::Method, instance) => {
@@ -46,20 +48,18 @@ impl Printer<'_, '_> {
                     return text;
                 }
                 let member = self.member_of(callee, instance);
-                let named = type_operand.first().and_then(|it| self.class.named_type(it));
-                let generic = named
-                    .as_ref()
-                    .map(|ty| format!("<{}>", self.type_name(ty)))
-                    .unwrap_or_default();
+                let constant = type_operand.first().and_then(|it| self.class.named_type(it));
+                let generic =
+                    constant.as_ref().map(|ty| cs!("<{}>", self.type_name(ty))).unwrap_or_default();
                 // A type that isn't constant goes to the overload that takes one.
                 let system_type = self.class.types.get("SystemType");
                 let mut texts: Vec<_> = type_operand
                     .iter()
-                    .filter(|_| named.is_none())
+                    .filter(|_| constant.is_none())
                     .map(|it| self.coerced(it, &system_type).text)
                     .collect();
                 texts.extend(self.arguments(callee, arguments));
-                Text::primary(format!("{member}{generic}({})", texts.join(", ")))
+                Text::primary(cs!("{}{}({})", member, generic, list(&texts)))
             }
         }
     }
@@ -69,22 +69,26 @@ impl Printer<'_, '_> {
         callee: &Callee,
         instance: Option<&Expr>,
         indices: &[Expr],
-    ) -> String {
+    ) -> Tokens {
         let Some(instance) = instance.filter(|_| !indices.is_empty()) else {
             return self.member_of(callee, instance);
         };
         // `new int[3][0]` would be a jagged array.
         let receiver = self.receiver(callee, instance);
         let receiver = if matches!(instance.node, Node::NewArray(..)) {
-            format!("({receiver})")
+            cs!("({})", receiver)
         } else {
             receiver
         };
-        format!("{receiver}[{}]", self.arguments(callee, indices).join(", "))
+        cs!("{}[{}]", receiver, list(&self.arguments(callee, indices)))
     }
 
-    fn member_of(&mut self, callee: &Callee, instance: Option<&Expr>) -> String {
+    fn member_of(&mut self, callee: &Callee, instance: Option<&Expr>) -> Tokens {
         let name = identifier(&callee.member);
+        let (own, other) = match callee.form {
+            Form::Method => (TokenKind::Function, TokenKind::Method),
+            _ => (TokenKind::Field, TokenKind::Member),
+        };
         let is_behaviour =
             |it: &Expr| self.class.is_this(it) && is(&self.class.type_of(it), BEHAVIOUR);
         let owner = match instance {
@@ -93,16 +97,18 @@ impl Printer<'_, '_> {
                     && self.has_member(callee, &self.class.type_of(instance)) =>
             {
                 self.addresses.extend(instance.at);
-                return self.inherited(&name);
+                return self.inherited(own, &name);
             }
             Some(instance) => self.receiver(callee, instance),
-            None if is(&callee.owner, "VRCInstantiate") => return self.inherited("VRCInstantiate"),
+            None if is(&callee.owner, "VRCInstantiate") => {
+                return self.inherited(own, "VRCInstantiate");
+            }
             None if callee.is("UnityEngineObject", "Destroy") && !self.members.names.has(&name) => {
-                return name;
+                return own.of(name);
             }
             None => self.type_name(&callee.owner),
         };
-        format!("{owner}.{}", escaped(&name))
+        cs!("{}.{}", owner, named(other, &name))
     }
 
     /// Compilers name some members under any type that has them.
@@ -117,7 +123,7 @@ impl Printer<'_, '_> {
             || ty.element().is_some() && callee.member == "Length"
     }
 
-    fn receiver(&mut self, callee: &Callee, instance: &Expr) -> String {
+    fn receiver(&mut self, callee: &Callee, instance: &Expr) -> Tokens {
         let text = if self.class.is_null(instance) {
             self.exactly(instance, &callee.owner)
         } else if self.has_member(callee, &self.class.type_of(instance)) {
@@ -126,10 +132,10 @@ impl Printer<'_, '_> {
             self.coerced(instance, &callee.owner)
         };
         let is_number = text.text.starts_with(|it: char| it.is_ascii_digit());
-        if is_number { format!("({text})") } else { text.at_least(Precedence::Primary) }
+        if is_number { cs!("({})", text) } else { text.at_least(Precedence::Primary) }
     }
 
-    fn arguments(&mut self, callee: &Callee, arguments: &[Expr]) -> Vec<String> {
+    fn arguments(&mut self, callee: &Callee, arguments: &[Expr]) -> Vec<Tokens> {
         let pairs = arguments.iter().zip(&callee.parameters);
         pairs
             .map(|(it, (ty, _))| {

@@ -2,10 +2,13 @@
 
 use foldhash::HashMap;
 
+use super::methods::access;
 use super::printer::Printer;
+use super::template::{cs, list, named};
+use super::text::Text;
 use super::values::is_default;
+use crate::base::tokens::{TokenKind, Tokens};
 use crate::compilers::Purpose;
-use crate::decompile::names::identifiers::escaped;
 use crate::decompile::tree::{Var, is};
 use crate::program::{ObjectId, Value};
 
@@ -45,7 +48,12 @@ impl Printer<'_, '_> {
             name.push('_');
         }
         let Some(url) = self.value(value, &ty, 0) else { return };
-        let text = format!("private static readonly {} {name} = {url};", self.type_name(&ty));
+        let text = cs!(
+            "private static readonly {} {} = {};",
+            self.type_name(&ty),
+            TokenKind::Field.of(&name),
+            url
+        );
         self.write_member(&name, None, |printer| printer.line(text));
         self.shared.insert(id, name);
     }
@@ -53,23 +61,20 @@ impl Printer<'_, '_> {
     fn field(&mut self, var: Var) {
         let variable = &self.class[var];
         let member = self.write_member(&variable.name, None, |printer| {
-            let attributes =
-                printer.sync_attribute(var).into_iter().chain(printer.callback_attribute(var));
-            let attributes: String =
-                attributes.map(|attribute| format!("[{attribute}] ")).collect();
-            let access = if variable.is_exported { "public" } else { "private" };
-            let head = format!(
-                "{attributes}{access} {} {}",
-                printer.type_name(&variable.ty),
-                escaped(&variable.name)
-            );
+            let mut head = Tokens::default();
+            for attribute in [printer.sync_attribute(var), printer.callback_attribute(var)] {
+                head.append(&attribute.map(|it| cs!("[{}] ", it)).unwrap_or_default());
+            }
+            let (ty, name) =
+                (printer.type_name(&variable.ty), named(TokenKind::Field, &variable.name));
+            head.append(&cs!("{} {} {}", access(variable.is_exported), ty, name));
             printer.with_first_value(var, head, ";");
         });
         member.is_made_up = !matches!(variable.purpose, Purpose::Field(_));
     }
 
     /// Writes `head = value;`, or `head` and `end` where the value is the default.
-    pub fn with_first_value(&mut self, var: Var, head: String, end: &str) {
+    pub fn with_first_value(&mut self, var: Var, head: Tokens, end: &'static str) {
         let variable = &self.class[var];
         let slot = variable.slot.filter(|&slot| !self.class.starts_as_this(slot));
         let own = slot.map(|slot| {
@@ -81,60 +86,66 @@ impl Printer<'_, '_> {
         let Some((value, ty)) = own.filter(|(value, ty)| {
             !is_default(value, ty) || ty.shape.is_value_type() && !variable.ty.shape.is_value_type()
         }) else {
-            return self.line(head + end);
+            return self.line(cs!("{}{}", head, cs!(end)));
         };
         let text = match self.collection(value, 0) {
             Some(it)
                 if it.items.iter().map(|item| item.len() + 2).sum::<usize>() > LONGEST_VALUE =>
             {
                 let is_short = it.items.iter().all(|item| item.len() <= LONGEST_SHORT_ITEM);
-                self.open(format!("{head} = {}", it.head));
+                self.open(cs!("{} = {}", head, it.head));
                 it.items
                     .chunks(if is_short { ITEMS_PER_LINE } else { 1 })
-                    .for_each(|row| self.line(row.join(", ") + ","));
+                    .for_each(|row| self.line(cs!("{},", list(row))));
                 self.depth -= 1;
-                return self.line(format!("}}{};", it.tail));
+                return self.line(cs!("}{};", cs!(it.tail)));
             }
             Some(collection) => Some(collection.on_one_line()),
             None => self.value(value, &ty, 0),
         };
         let Some(text) = text else {
             self.gap(None, UNSPELT);
-            return self.line(format!("{head}{end} // udonasm: {UNSPELT}"));
+            return self.line(cs!(
+                "{}{} {}",
+                head,
+                cs!(end),
+                TokenKind::Comment.of(format!("// udonasm: {UNSPELT}"))
+            ));
         };
-        let text = self.converted(text, &ty, &variable.ty);
-        let is_small =
-            variable.ty.primitive().is_some_and(|kind| kind.is_integer() && kind.size() < 4);
-        let text = text
-            .text
-            .split_once(')')
-            .filter(|_| is_small)
-            .map_or(&*text.text, |(_, number)| number.trim_matches(['(', ')']));
-        self.line(format!("{head} = {text};"));
+        // C# gives a constant that fits the type of its field by itself.
+        let text = match (value, variable.ty.primitive()) {
+            (Value::Scalar(it), Some(kind))
+                if it.kind() == kind && kind.is_integer() && kind.size() < 4 =>
+            {
+                Text::number(if kind.is_signed() { it.signed() } else { it.bits() as i128 })
+            }
+            _ => self.converted(text, &ty, &variable.ty),
+        };
+        self.line(cs!("{} = {};", head, text));
     }
 
-    fn sync_attribute(&mut self, var: Var) -> Option<String> {
+    fn sync_attribute(&mut self, var: Var) -> Option<Tokens> {
         let symbol = self.class[var].symbol.filter(|_| self.class[var].is_known_by_name)?;
         let row = *self.synced.get(symbol)?;
         let attribute = self.attribute("UdonSharp", "UdonSynced");
         Some(match row.properties.first().map_or(0, |property| property.mode) {
             0 => attribute,
-            1 => format!("{attribute}({}.Linear)", self.qualified("UdonSharp", "UdonSyncMode")),
-            _ => format!("{attribute}({}.Smooth)", self.qualified("UdonSharp", "UdonSyncMode")),
+            1 => cs!("{}({}.Linear)", attribute, self.qualified("UdonSharp", "UdonSyncMode")),
+            _ => cs!("{}({}.Smooth)", attribute, self.qualified("UdonSharp", "UdonSyncMode")),
         })
     }
 
-    fn callback_attribute(&mut self, var: Var) -> Option<String> {
+    fn callback_attribute(&mut self, var: Var) -> Option<Tokens> {
         let setter = *self.callbacks.get(&var)?;
         let property =
             self.members.accessors.get(&setter).map(|&at| &self.members.properties[at].name);
-        let name = escaped(property.unwrap_or(&self.class[setter].name));
-        Some(format!("{}(nameof({name}))", self.attribute("UdonSharp", "FieldChangeCallback")))
+        let name = named(TokenKind::Function, property.unwrap_or(&self.class[setter].name));
+        Some(cs!("{}(nameof({}))", self.attribute("UdonSharp", "FieldChangeCallback"), name))
     }
 
     /// A member can't hide an attribute, whose full name ends in `Attribute`.
-    pub fn attribute(&mut self, namespace: &str, name: &str) -> String {
+    pub fn attribute(&mut self, namespace: &str, name: &str) -> Tokens {
         self.usings.insert(namespace.to_owned());
-        name.to_owned()
+        TokenKind::Type.of(name)
     }
 }

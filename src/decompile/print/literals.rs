@@ -1,10 +1,12 @@
 //! Spells numbers, characters and enums.
 
 use super::printer::Printer;
+use super::template::{cs, named};
 use super::text::{Text, quoted, string};
 use crate::base::scalar::{Scalar, ScalarKind};
+use crate::base::tokens::TokenKind;
 use crate::catalog::{Shape, Type};
-use crate::decompile::names::identifiers::{escaped, identifier};
+use crate::decompile::names::identifiers::identifier;
 use crate::syntax::ast::LiteralKind;
 use crate::syntax::number::{Position, spell_guid, spell_scalar};
 
@@ -16,7 +18,7 @@ impl Printer<'_, '_> {
             Shape::Scalar(ScalarKind::Char) if u16::try_from(number).is_ok() => {
                 Text::primary(quoted(&[number as u16], '\''))
             }
-            _ => Text::number(number.to_string()),
+            _ => Text::number(number),
         }
     }
 
@@ -25,12 +27,11 @@ impl Printer<'_, '_> {
         let member = members.into_iter().flatten().find(|(_, value)| **value == number);
         let name = self.type_name(ty);
         match member {
-            Some((member, _)) => Text::primary(format!("{name}.{}", escaped(&identifier(member)))),
-            None if i32::try_from(number).is_ok() => Text::number(number.to_string()).cast(&name),
-            None => Text::primary(format!(
-                "unchecked({})",
-                Text::number(number.to_string()).cast(&name)
-            )),
+            Some((member, _)) => {
+                Text::primary(cs!("{}.{}", name, named(TokenKind::Member, &identifier(member))))
+            }
+            None if i32::try_from(number).is_ok() => Text::number(number).cast(&name),
+            None => Text::primary(cs!("unchecked({})", Text::number(number).cast(&name))),
         }
     }
 
@@ -42,19 +43,19 @@ impl Printer<'_, '_> {
             if bits >= 1 << 24 { format!("0x{bits:X}{suffix}") } else { format!("{bits}{suffix}") }
         };
         Some(match scalar.kind() {
-            ScalarKind::Bool => Text::primary((bits != 0).to_string()),
+            ScalarKind::Bool => truth(bits != 0),
             ScalarKind::Char => Text::primary(quoted(&[bits as u16], '\'')),
-            ScalarKind::I8 => Text::number(signed.to_string()).cast("sbyte"),
-            ScalarKind::U8 => Text::number(bits.to_string()).cast("byte"),
-            ScalarKind::I16 => Text::number(signed.to_string()).cast("short"),
-            ScalarKind::U16 => Text::number(bits.to_string()).cast("ushort"),
-            ScalarKind::I32 if signed == i32::MAX.into() => Text::primary("int.MaxValue"),
-            ScalarKind::I32 if signed == i32::MIN.into() => Text::primary("int.MinValue"),
-            ScalarKind::I32 => Text::number(signed.to_string()),
-            ScalarKind::U32 => Text::primary(unsigned("u")),
-            ScalarKind::I64 if signed == i64::MIN.into() => Text::primary("long.MinValue"),
+            ScalarKind::I8 => Text::number(signed).cast(&cs!("sbyte")),
+            ScalarKind::U8 => Text::number(bits).cast(&cs!("byte")),
+            ScalarKind::I16 => Text::number(signed).cast(&cs!("short")),
+            ScalarKind::U16 => Text::number(bits).cast(&cs!("ushort")),
+            ScalarKind::I32 if signed == i32::MAX.into() => Text::primary(cs!("int.MaxValue")),
+            ScalarKind::I32 if signed == i32::MIN.into() => Text::primary(cs!("int.MinValue")),
+            ScalarKind::I32 => Text::number(signed),
+            ScalarKind::U32 => Text::number(unsigned("u")),
+            ScalarKind::I64 if signed == i64::MIN.into() => Text::primary(cs!("long.MinValue")),
             ScalarKind::I64 => Text::number(format!("{signed}L")),
-            ScalarKind::U64 => Text::primary(unsigned("UL")),
+            ScalarKind::U64 => Text::number(unsigned("UL")),
             ScalarKind::F32 => {
                 let value = f32::from_bits(bits as u32);
                 let digits = || format!("{value:?}").trim_end_matches(".0").to_owned() + "f";
@@ -68,7 +69,7 @@ impl Printer<'_, '_> {
                 LiteralKind::Number(digits) => Text::number(format!("{digits}m")),
                 _ => return None,
             },
-            ScalarKind::Guid => Text::primary(format!(
+            ScalarKind::Guid => Text::primary(cs!(
                 "new {}({})",
                 self.qualified("System", "Guid"),
                 string(&spell_guid(scalar))
@@ -77,7 +78,7 @@ impl Printer<'_, '_> {
     }
 }
 
-fn real(keyword: &str, value: f64, greatest: f64, digits: impl FnOnce() -> String) -> Text {
+fn real(keyword: &'static str, value: f64, greatest: f64, digits: impl FnOnce() -> String) -> Text {
     let name = match value {
         _ if value.is_nan() => "NaN",
         f64::INFINITY => "PositiveInfinity",
@@ -86,5 +87,9 @@ fn real(keyword: &str, value: f64, greatest: f64, digits: impl FnOnce() -> Strin
         _ if value == -greatest => "MinValue",
         _ => return Text::number(digits()),
     };
-    Text::primary(format!("{keyword}.{name}"))
+    Text::primary(cs!("{}.{}", cs!(keyword), cs!(name)))
+}
+
+pub fn truth(holds: bool) -> Text {
+    Text::primary(cs!(if holds { "true" } else { "false" }))
 }

@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::printer::Printer;
+use super::template::{cs, list, named};
+use super::text::Text;
+use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::names::hints::held_name;
-use crate::decompile::names::identifiers::escaped;
 use crate::decompile::names::members::Property;
 use crate::decompile::tree::{
     Expr, Method, MethodId, Node, OWNERSHIP_REQUEST, Passing, Statement, Var, visit_statements,
@@ -39,21 +41,26 @@ impl<'a> Printer<'a, '_> {
         }
     }
 
+    /// Turns to a method, and gives its parameters and locals.
+    pub fn enter(&mut self, id: MethodId) -> Vec<Var> {
+        let (class, method) = (self.class, &self.class[id]);
+        let mut variables: Vec<_> = method.parameters.iter().map(|(var, _)| *var).collect();
+        let body = method.body.as_deref().unwrap_or_default();
+        visit_statements(body, &mut |it| variables.extend(&it.declares));
+        self.locals = variables.iter().map(|&var| &*class[var].name).collect();
+        self.method = Some(id);
+        variables
+    }
+
     fn in_method(
         &mut self,
         id: MethodId,
         write: impl FnOnce(&mut Self, &'a Method, &'a [Statement]),
     ) {
         let (class, method) = (self.class, &self.class[id]);
-        let body = method.body.as_deref().unwrap_or_default();
-        let mut variables: Vec<_> = method.parameters.iter().map(|(var, _)| *var).collect();
-        visit_statements(body, &mut |it| variables.extend(&it.declares));
-        self.locals = variables.iter().map(|&var| &*class[var].name).collect();
-        self.method = Some(id);
+        let (variables, body) = (self.enter(id), method.body.as_deref().unwrap_or_default());
         let member =
             self.write_member(&method.name, method.start, |printer| write(printer, method, body));
-        let named = |&var: &Var| Some((class[var].slot?, class[var].name.clone()));
-        member.slots = variables.iter().filter_map(named).collect();
         let made_up =
             variables.into_iter().filter(|&var| held_name(class, var) != Some(&class[var].name));
         member.made_up_locals = made_up.map(|var| class[var].name.clone()).collect();
@@ -66,23 +73,23 @@ impl<'a> Printer<'a, '_> {
     fn method(&mut self, method: &Method, body: &[Statement]) {
         if let Some(reason) = method.gap {
             self.gap(method.start, reason);
-            self.line(format!("// udonasm: {reason}"));
+            self.line(TokenKind::Comment.of(format!("// udonasm: {reason}")));
         }
         if let Some(rate) = method.event.and_then(|event| self.rates.get(event)).copied() {
             let attribute = self.attribute("VRC.SDK3.UdonNetworkCalling", "NetworkCallable");
             self.line(if rate == USUAL_RATE {
-                format!("[{attribute}]")
+                cs!("[{}]", attribute)
             } else {
-                format!("[{attribute}({rate})]")
+                cs!("[{}({})]", attribute, Text::number(rate))
             });
         }
         if method.is_recursive {
             let attribute = self.attribute("UdonSharp", "RecursiveMethod");
-            self.line(format!("[{attribute}]"));
+            self.line(cs!("[{}]", attribute));
         }
         let mut parameters = Vec::new();
         for &(var, passing) in &method.parameters {
-            parameters.push(format!("{}{}", keyword(passing), self.declaration(var)));
+            parameters.push(cs!("{}{}", keyword(passing), self.declaration(var)));
         }
         let event = method.built_in().filter(|event| event.method == method.name);
         let has_its_types = event.is_some_and(|event| {
@@ -92,14 +99,19 @@ impl<'a> Printer<'a, '_> {
             is_whole && method.result.is_some() == (method.event == Some(OWNERSHIP_REQUEST))
         });
         let access = match event {
-            Some(event) if event.is_unitys => "private",
-            Some(_) if has_its_types => "public override",
-            _ => access(method),
+            Some(event) if event.is_unitys => cs!("private"),
+            Some(_) if has_its_types => cs!("public override"),
+            _ => access(method.event.is_some()),
         };
-        let result =
-            method.result.as_ref().map_or_else(|| "void".to_owned(), |ty| self.type_name(ty));
+        let result = method.result.as_ref().map_or_else(|| cs!("void"), |ty| self.type_name(ty));
         self.block(
-            format!("{access} {result} {}({})", escaped(&method.name), parameters.join(", ")),
+            cs!(
+                "{} {} {}({})",
+                access,
+                result,
+                named(TokenKind::Function, &method.name),
+                list(&parameters)
+            ),
             body,
         );
     }
@@ -116,21 +128,19 @@ impl<'a> Printer<'a, '_> {
             return;
         };
         let is_public = accessors.iter().any(|(_, id)| class[*id].event.is_some());
-        let head = format!(
+        let head = cs!(
             "{} {} {}",
-            if is_public { "public" } else { "private" },
+            access(is_public),
             self.type_name(ty),
-            escaped(&property.name)
+            named(TokenKind::Field, &property.name)
         );
         let word = |verb, id: MethodId| {
-            format!(
-                "{}{verb}",
-                if is_public && class[id].event.is_none() { "private " } else { "" }
-            )
+            cs!(if is_public && class[id].event.is_none() { "private {}" } else { "{}" }, cs!(verb))
         };
         if let Some(field) = property.backing {
-            let words: String = accessors.iter().map(|&(verb, id)| word(verb, id) + "; ").collect();
-            return self.with_first_value(field, format!("{head} {{ {words}}}"), "");
+            let words: Vec<_> = accessors.iter().map(|&(verb, id)| word(verb, id)).collect();
+            let words = Tokens::joined(&words, "; ");
+            return self.with_first_value(field, cs!("{} { {}; }", head, words), "");
         }
         if let ([("get", id)], Some(_)) =
             (&accessors[..], first.body.as_deref().and_then(sole_expression))
@@ -144,10 +154,10 @@ impl<'a> Printer<'a, '_> {
         self.close();
     }
 
-    fn accessor(&mut self, head: String, body: &[Statement]) {
+    fn accessor(&mut self, head: Tokens, body: &[Statement]) {
         let Some(only) = sole_expression(body) else { return self.block(head, body) };
-        let text = self.simple(only);
-        self.line(format!("{head} => {};", text.strip_prefix("return ").unwrap_or(&text)));
+        let text = self.returned(only).unwrap_or_else(|| self.simple(only));
+        self.line(cs!("{} => {};", head, text));
     }
 }
 
@@ -158,14 +168,14 @@ fn sole_expression(body: &[Statement]) -> Option<&Expr> {
     })
 }
 
-fn access(method: &Method) -> &'static str {
-    if method.event.is_some() { "public" } else { "private" }
+pub fn access(is_public: bool) -> Tokens {
+    cs!(if is_public { "public" } else { "private" })
 }
 
-pub fn keyword(passing: Passing) -> &'static str {
-    match passing {
+pub fn keyword(passing: Passing) -> Tokens {
+    cs!(match passing {
         Passing::Value => "",
         Passing::Out => "out ",
         Passing::Ref => "ref ",
-    }
+    })
 }

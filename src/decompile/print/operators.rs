@@ -1,7 +1,9 @@
 //! Writes operators and conversions.
 
 use super::printer::Printer;
+use super::template::cs;
 use super::text::Text;
+use crate::base::tokens::TokenKind;
 use crate::decompile::tree::{
     BOOLEAN, Callee, Expr, Footprint, Form, Node, OBJECT, Precedence, STRING, fits, is, is_enum,
     is_integer, is_real, without_conversion,
@@ -12,14 +14,14 @@ const SMALL: std::ops::Range<i128> = 0..128;
 
 impl Printer<'_, '_> {
     pub fn operation(&mut self, callee: &Callee, expr: &Expr) -> Text {
-        let [first, rest @ ..] = expr.operands() else { return Text::primary("") };
+        let [first, rest @ ..] = expr.operands() else { return Text::primary(cs!("")) };
         let text = match (callee.form, rest) {
             (Form::Binary(sign, precedence), [second]) => {
                 self.binary(callee, (sign, precedence), first, second)
             }
             (Form::Unary(sign), _) => Text::new(
                 Precedence::Unary,
-                format!("{sign}{}", self.coerced(first, &callee.parameters[0].0).after_prefix()),
+                cs!("{}{}", cs!(sign), self.coerced(first, &callee.parameters[0].0).after_prefix()),
             ),
             _ => {
                 let from = &callee.parameters[0].0;
@@ -40,7 +42,7 @@ impl Printer<'_, '_> {
         let is_safe =
             expr.operands().iter().all(is_small) && is(&self.class.type_of(expr), "SystemInt32");
         if is_integer(&self.class.type_of(expr)) && !is_safe && self.is_constant(expr) {
-            Text::primary(format!("unchecked({text})"))
+            Text::primary(cs!("unchecked({})", text))
         } else {
             text
         }
@@ -66,7 +68,7 @@ impl Printer<'_, '_> {
     fn binary(
         &mut self,
         callee: &Callee,
-        (sign, precedence): (&str, Precedence),
+        (sign, precedence): (&'static str, Precedence),
         left: &Expr,
         right: &Expr,
     ) -> Text {
@@ -80,7 +82,14 @@ impl Printer<'_, '_> {
                 let first = if is_string(left) || is_string(right) {
                     first
                 } else {
-                    Text::new(precedence, format!("\"\" + {}", first.at_least(Precedence::Product)))
+                    Text::new(
+                        precedence,
+                        cs!(
+                            "{} + {}",
+                            TokenKind::String.of("\"\""),
+                            first.at_least(Precedence::Product)
+                        ),
+                    )
                 };
                 (sign, precedence, first, second)
             }
@@ -136,17 +145,22 @@ impl Printer<'_, '_> {
         };
         Text::new(
             precedence,
-            format!("{left} {sign} {}", right.at_least(floor.max(tighter(precedence)))),
+            cs!("{} {} {}", left, cs!(sign), right.at_least(floor.max(tighter(precedence)))),
         )
     }
 
     /// Udon has no `==` for enums, so compilers call `Equals`.
-    pub fn enum_comparison(&mut self, callee: &Callee, sides: &[Expr], sign: &str) -> Option<Text> {
+    pub fn enum_comparison(
+        &mut self,
+        callee: &Callee,
+        sides: &[Expr],
+        sign: &'static str,
+    ) -> Option<Text> {
         let [left, right] = sides else { return None };
         let ty = (callee.member == "Equals").then(|| self.class.type_of(left)).filter(is_enum)?;
         (self.class.type_of(right).udon == ty.udon).then_some(())?;
         let [left, right] = [left, right].map(|it| self.expression(it).at_least(Precedence::Shift));
-        Some(Text::new(Precedence::Equality, format!("{left} {sign} {right}")))
+        Some(Text::new(Precedence::Equality, cs!("{} {} {}", left, cs!(sign), right)))
     }
 
     fn is_same_enum(&self, compared: &Expr, other: &Expr) -> bool {
@@ -167,7 +181,7 @@ impl Printer<'_, '_> {
         let may_be_zero =
             || self.is_constant(operand) && self.class.integer(operand).is_none_or(|it| it == 0);
         if divides && may_be_zero() {
-            self.exactly(operand, ty).cast("object").cast(&self.type_name(ty))
+            self.exactly(operand, ty).cast(&cs!("object")).cast(&self.type_name(ty))
         } else {
             text
         }

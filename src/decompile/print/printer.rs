@@ -6,7 +6,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::extensions::Extensions;
 use super::source::{Decompiled, Gap, Line, Member};
+use super::template::cs;
 use crate::base::limits::Limit;
+use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::names::members::Members;
 use crate::decompile::tree::{Class, Label, MethodId, Uses, Var};
 use crate::program::{Address, ObjectId, SyncRow};
@@ -92,32 +94,32 @@ impl<'a, 'p> Printer<'a, 'p> {
         Limit::LISTING_SIZE.check(self.spent).is_ok()
     }
 
-    pub fn counted(&mut self, text: &str) -> String {
-        if self.spend(text.len()) { text.to_owned() } else { String::new() }
+    pub fn counted(&mut self, text: Tokens) -> Tokens {
+        if self.spend(text.len()) { text } else { Tokens::default() }
     }
 
-    pub fn line(&mut self, text: impl Into<String>) {
+    pub fn line(&mut self, text: Tokens) {
         let position = self.out.lines.len();
         self.spend(4 * self.depth);
         self.out.addresses.extend(self.addresses.drain(..).map(|address| (address, position)));
-        self.out.lines.push(Line { depth: self.depth, text: text.into() });
+        self.out.lines.push(Line { depth: self.depth, text });
     }
 
     pub fn blank_line(&mut self) {
         if self.out.lines.last().is_some_and(|last| !matches!(&*last.text, "" | "{")) {
-            self.line("");
+            self.line(Tokens::default());
         }
     }
 
-    pub fn open(&mut self, head: impl Into<String>) {
+    pub fn open(&mut self, head: Tokens) {
         self.line(head);
-        self.line("{");
+        self.line(cs!("{"));
         self.depth += 1;
     }
 
     pub fn close(&mut self) {
         self.depth -= 1;
-        self.line("}");
+        self.line(cs!("}"));
     }
 
     pub fn write_member(
@@ -151,9 +153,11 @@ impl<'a, 'p> Printer<'a, 'p> {
         let mut out = Decompiled { class_name, ..self.out };
         let mut usings: Vec<_> = self.usings.into_iter().collect();
         usings.sort_by_key(|using| using.contains('='));
-        let usings = usings.into_iter().map(|using| format!("using {using};"));
-        let header =
-            [Decompiled::HEADER.to_owned()].into_iter().chain(usings).chain([String::new()]);
+        let usings = usings.into_iter().map(|using| cs!("using {};", TokenKind::Type.of(using)));
+        let header = [TokenKind::Comment.of(Decompiled::HEADER)]
+            .into_iter()
+            .chain(usings)
+            .chain([Tokens::default()]);
         let known = out.lines.len();
         out.lines.splice(..0, header.map(|text| Line { depth: 0, text }));
         let shift = out.lines.len() - known;

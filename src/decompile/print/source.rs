@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::program::{Address, HeapIndex};
+use crate::base::tokens::Tokens;
+use crate::program::Address;
 
 /// A program as one UdonSharp class. It displays as the text of a `.cs` file.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +21,7 @@ pub struct Decompiled {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Line {
     pub depth: usize,
-    pub text: String,
+    pub text: Tokens,
 }
 
 /// A field, a property, a method or an accessor. An accessor's lines lie within its property's.
@@ -36,8 +37,6 @@ pub(crate) struct Member {
     pub is_made_up: bool,
     /// The same for its parameters and locals.
     pub made_up_locals: Vec<String>,
-    /// Each parameter and local that a slot became. One slot may have become several.
-    pub slots: Vec<(HeapIndex, String)>,
 }
 
 /// Something in a program that C# can't say. It is marked in the text too.
@@ -71,20 +70,9 @@ impl Decompiled {
 
     /// The name of the method or the accessor whose code holds an address.
     pub fn method_holding(&self, address: Address) -> Option<&str> {
-        self.member_holding(address).map(|method| &*method.name)
-    }
-
-    /// The one parameter or local that a slot became, in the method that holds an address.
-    pub(crate) fn local_name(&self, address: Address, slot: HeapIndex) -> Option<&str> {
-        let slots = self.member_holding(address)?.slots.iter();
-        let mut names = slots.filter(|(it, _)| *it == slot).map(|(_, name)| &**name);
-        names.next().filter(|first| names.all(|other| other == *first))
-    }
-
-    fn member_holding(&self, address: Address) -> Option<&Member> {
         let earlier =
             self.members.iter().filter(|it| it.start.is_some_and(|start| start <= address));
-        earlier.max_by_key(|method| method.start)
+        earlier.max_by_key(|method| method.start).map(|method| &*method.name)
     }
 
     /// Each line, at the first of each run of instructions that stands for it.

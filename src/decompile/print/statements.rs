@@ -1,13 +1,15 @@
 //! Writes statements.
 
 use super::printer::Printer;
+use super::template::{cs, list};
 use super::text::string;
+use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::tree::{
     Arm, Expr, Form, Head, INT32, If, Label, Loop, Node, Section, Shape, Statement, Switch,
 };
 
 impl Printer<'_, '_> {
-    pub fn block(&mut self, head: String, body: &[Statement]) {
+    pub fn block(&mut self, head: Tokens, body: &[Statement]) {
         self.open(head);
         self.statements(body);
         self.close();
@@ -21,9 +23,9 @@ impl Printer<'_, '_> {
     }
 
     /// Labels are numbered within their method, in the order in which they come up.
-    fn label(&mut self, label: Label) -> String {
+    fn label(&mut self, label: Label) -> Tokens {
         let count = self.labels.len();
-        format!("label{}", self.labels.entry(label).or_insert(count + 1))
+        TokenKind::Function.of(format!("label{}", self.labels.entry(label).or_insert(count + 1)))
     }
 
     fn statement(&mut self, statement: &Statement, is_last: bool) {
@@ -32,7 +34,7 @@ impl Printer<'_, '_> {
             Shape::Switch(it) => self.switch(it),
             Shape::Loop(it) => self.repeat(it),
             Shape::Label(label) => {
-                let text = format!("{}:{}", self.label(*label), if is_last { " ;" } else { "" });
+                let text = cs!(if is_last { "{}: ;" } else { "{}:" }, self.label(*label));
                 self.line(text);
             }
             _ => {
@@ -44,47 +46,44 @@ impl Printer<'_, '_> {
 
     fn repeat(&mut self, Loop { head, body, .. }: &Loop) {
         let head = match head {
-            Head::Forever => "while (true)".to_owned(),
-            Head::While(condition) => format!("while ({})", self.condition(condition)),
+            Head::Forever => cs!("while (true)"),
+            Head::While(condition) => cs!("while ({})", self.condition(condition)),
             Head::DoWhile(condition) => {
-                self.block("do".to_owned(), body);
-                let tail = format!("while ({});", self.condition(condition));
+                self.block(cs!("do"), body);
+                let tail = cs!("while ({});", self.condition(condition));
                 return self.line(tail);
             }
             Head::For { first, condition, steps } => {
-                let first: String = first.iter().map(|it| self.simple(it)).collect();
+                let first = first.as_ref().map(|it| self.simple(it)).unwrap_or_default();
                 let condition = self.condition(condition);
                 let steps: Vec<_> = steps.iter().map(|step| self.simple(step)).collect();
-                format!("for ({first}; {condition}; {})", steps.join(", "))
+                cs!("for ({}; {}; {})", first, condition, list(&steps))
             }
             Head::Foreach { item, source, addresses } => {
                 self.addresses.extend(addresses);
-                format!("foreach ({} in {})", self.declaration(*item), self.expression(source))
+                cs!("foreach ({} in {})", self.declaration(*item), self.expression(source))
             }
         };
         self.block(head, body);
     }
 
-    fn one_liner(&mut self, statement: &Statement) -> String {
+    fn one_liner(&mut self, statement: &Statement) -> Tokens {
         match (&statement.shape, &statement.declares[..]) {
-            (Shape::Goto(label), _) => format!("goto {};", self.label(*label)),
-            (Shape::Break, _) => "break;".to_owned(),
-            (Shape::Continue, _) => "continue;".to_owned(),
+            (Shape::Goto(label), _) => cs!("goto {};", self.label(*label)),
+            (Shape::Break, _) => cs!("break;"),
+            (Shape::Continue, _) => cs!("continue;"),
             (Shape::Declaration, &[var]) if self.class[var].needs_default => {
-                format!("{} = {};", self.declaration(var), self.default(&self.class[var].ty))
+                cs!("{} = {};", self.declaration(var), self.default(&self.class[var].ty))
             }
-            (Shape::Declaration, &[var]) => self.declaration(var) + ";",
-            _ => statement.as_simple().map(|it| self.simple(it) + ";").unwrap_or_default(),
+            (Shape::Declaration, &[var]) => cs!("{};", self.declaration(var)),
+            _ => statement.as_simple().map(|it| cs!("{};", self.simple(it))).unwrap_or_default(),
         }
     }
 
     fn branches(&mut self, If { arms, otherwise, .. }: &If) {
         for (index, Arm { condition, body }) in arms.iter().enumerate() {
-            let head = format!(
-                "{}if ({})",
-                if index > 0 { "else " } else { "" },
-                self.condition(condition)
-            );
+            let head =
+                cs!(if index > 0 { "else if ({})" } else { "if ({})" }, self.condition(condition));
             let is_alone = arms.len() == 1 && otherwise.is_empty();
             match &body[..] {
                 [only]
@@ -93,14 +92,14 @@ impl Printer<'_, '_> {
                         && only.declares.is_empty()
                         && only.is_jump() =>
                 {
-                    let text = format!("{head} {}", self.one_liner(only));
+                    let text = cs!("{} {}", head, self.one_liner(only));
                     self.line(text);
                 }
                 _ => self.block(head, body),
             }
         }
         if !otherwise.is_empty() {
-            self.block("else".to_owned(), otherwise);
+            self.block(cs!("else"), otherwise);
         }
     }
 
@@ -112,7 +111,7 @@ impl Printer<'_, '_> {
         } else {
             (ty, self.expression(subject))
         };
-        self.open(format!("switch ({subject})"));
+        self.open(cs!("switch ({})", subject));
         for Section { values, body } in sections {
             for value in values {
                 self.addresses.extend(value.at);
@@ -120,48 +119,48 @@ impl Printer<'_, '_> {
                     Some(number) => self.integer(number, &ty),
                     None => self.expression(value),
                 };
-                self.line(format!("case {text}:"));
+                self.line(cs!("case {}:", text));
             }
             if values.is_empty() {
-                self.line("default:");
+                self.line(cs!("default:"));
             }
             // Without braces, all sections would share one scope.
             let has_scope = body.iter().any(|it| !it.declares.is_empty() && !it.is_loop());
             if has_scope {
-                self.line("{");
+                self.line(cs!("{"));
             }
             self.depth += 1;
             self.statements(body);
             self.depth -= 1;
             if has_scope {
-                self.line("}");
+                self.line(cs!("}"));
             }
         }
         self.close();
     }
 
+    /// The value of `return value`.
+    pub fn returned(&mut self, statement: &Expr) -> Option<Tokens> {
+        let ty = self.class[self.method?].result.as_ref()?;
+        let value = statement.as_returned()?;
+        self.addresses.extend(statement.at);
+        Some(self.assigned(value, ty).text)
+    }
+
     /// A statement that is one expression, without its semicolon.
-    pub fn simple(&mut self, statement: &Expr) -> String {
+    pub fn simple(&mut self, statement: &Expr) -> Tokens {
         self.addresses.extend(statement.at);
         let is_statement = match &statement.node {
-            Node::Return(value) => {
-                let result = self.method.and_then(|method| self.class[method].result.as_ref());
-                let value = value.as_ref().zip(result);
-                return value.map_or_else(
-                    || "return".to_owned(),
-                    |(value, ty)| format!("return {}", self.assigned(value, ty)),
-                );
+            Node::Return(_) => {
+                return self.returned(statement).map_or(cs!("return"), |it| cs!("return {}", it));
             }
             Node::OutOfRange => {
-                return format!(
-                    "throw new {}()",
-                    self.qualified("System", "IndexOutOfRangeException")
-                );
+                return cs!("throw new {}()", self.qualified("System", "IndexOutOfRangeException"));
             }
             Node::Gap(reason) => {
                 self.gap(statement.at, reason);
                 let exception = self.qualified("System", "NotSupportedException");
-                return format!("throw new {exception}({})", string(&format!("udonasm: {reason}")));
+                return cs!("throw new {}({})", exception, string(&format!("udonasm: {reason}")));
             }
             Node::Extern(callee, _) => {
                 matches!(callee.form, Form::Set)
@@ -185,6 +184,6 @@ impl Printer<'_, '_> {
                 && !text.text.starts_with(['(', '$'])
                 && !text.text.starts_with("unchecked(")
         };
-        if is_statement || is_call() { text.text } else { format!("_ = {text}") }
+        if is_statement || is_call() { text.text } else { cs!("_ = {}", text) }
     }
 }

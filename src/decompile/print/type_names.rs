@@ -1,26 +1,10 @@
 //! Spells types, and collects the `using` lines that make the short spellings right.
 
 use super::printer::Printer;
-use crate::catalog::Type;
+use super::template::{cs, list, named};
+use crate::base::tokens::{TokenKind, Tokens};
+use crate::catalog::{TYPE_KEYWORDS, Type};
 use crate::decompile::names::identifiers::{escaped, identifier};
-
-const KEYWORDS: [(&str, &str); 15] = [
-    ("Boolean", "bool"),
-    ("Byte", "byte"),
-    ("SByte", "sbyte"),
-    ("Char", "char"),
-    ("Decimal", "decimal"),
-    ("Double", "double"),
-    ("Single", "float"),
-    ("Int16", "short"),
-    ("UInt16", "ushort"),
-    ("Int32", "int"),
-    ("UInt32", "uint"),
-    ("Int64", "long"),
-    ("UInt64", "ulong"),
-    ("Object", "object"),
-    ("String", "string"),
-];
 
 /// The names that two namespaces have, with the one that gets the short name, by an alias.
 const SHARED_NAMES: [(&str, &str); 3] =
@@ -30,16 +14,14 @@ const SHARED_NAMES: [(&str, &str); 3] =
 const NEVER_IMPORTED: [&str; 2] = ["System.Diagnostics", "System.Collections"];
 
 impl Printer<'_, '_> {
-    pub fn type_name(&mut self, ty: &Type) -> String {
+    pub fn type_name(&mut self, ty: &Type) -> Tokens {
         if let Some(element) = ty.element() {
-            return self.type_name(element) + "[]";
+            return cs!("{}[]", self.type_name(element));
         }
         let (path, arguments) = ty.full_name().split_once('`').unwrap_or((ty.full_name(), ""));
-        let keyword = path
-            .strip_prefix("System.")
-            .and_then(|name| KEYWORDS.iter().find(|(it, _)| *it == name));
-        if let Some((_, keyword)) = keyword {
-            return (*keyword).to_owned();
+        let keyword = TYPE_KEYWORDS.iter().find(|(_, udon)| **udon == *ty.udon);
+        if let Some((keyword, _)) = keyword.filter(|_| path.starts_with("System.")) {
+            return TokenKind::Type.of(*keyword);
         }
         let (outermost, nested) = path.split_once('+').unwrap_or((path, ""));
         let (namespace, name) = outermost.rsplit_once('.').unwrap_or(("", outermost));
@@ -49,7 +31,7 @@ impl Printer<'_, '_> {
         };
         let mut text = self.qualified(&dotted(namespace, '.'), &escaped(&identifier(name)));
         if !nested.is_empty() {
-            text = format!("{text}.{}", dotted(nested, '+'));
+            text = cs!("{}.{}", text, TokenKind::Type.of(dotted(nested, '+')));
         }
         // The SDK's generic types have plain arguments.
         let arguments = arguments.split('[').skip(2).filter_map(|it| Some(it.split_once(", ")?.0));
@@ -57,11 +39,11 @@ impl Printer<'_, '_> {
             .take(8)
             .map(|it| self.type_name(&self.class.types.get(&it.replace('`', ""))))
             .collect();
-        if arguments.is_empty() { text } else { format!("{text}<{}>", arguments.join(", ")) }
+        if arguments.is_empty() { text } else { cs!("{}<{}>", text, list(&arguments)) }
     }
 
     /// The shortest spelling of a type's name that nothing here hides.
-    pub fn qualified(&mut self, namespace: &str, name: &str) -> String {
+    pub fn qualified(&mut self, namespace: &str, name: &str) -> Tokens {
         let is_hidden = |name| {
             self.members.names.has(name)
                 || self.locals.contains(name)
@@ -71,9 +53,10 @@ impl Printer<'_, '_> {
         let is_short = !is_hidden(name)
             && !NEVER_IMPORTED.contains(&namespace)
             && shared.is_none_or(|(_, owner)| *owner == namespace);
+        let (own, outer) = (TokenKind::Type.of(name), || dotted_name(namespace));
         let text = match namespace.split('.').next().filter(|it| !it.is_empty()) {
-            None if is_short => name.to_owned(),
-            None => format!("global::{name}"),
+            None if is_short => own,
+            None => cs!("global::{}", own),
             Some(_) if is_short => {
                 let using = if shared.is_some() {
                     &format!("{name} = {namespace}.{name}")
@@ -83,11 +66,15 @@ impl Printer<'_, '_> {
                 if !self.usings.contains(using) {
                     self.usings.insert(using.to_owned());
                 }
-                name.to_owned()
+                own
             }
-            Some(root) if is_hidden(root) => format!("global::{namespace}.{name}"),
-            Some(_) => format!("{namespace}.{name}"),
+            Some(root) if is_hidden(root) => cs!("global::{}.{}", outer(), own),
+            Some(_) => cs!("{}.{}", outer(), own),
         };
-        self.counted(&text)
+        self.counted(text)
     }
+}
+
+pub fn dotted_name(path: &str) -> Tokens {
+    Tokens::joined(&Vec::from_iter(path.split('.').map(|it| named(TokenKind::Type, it))), ".")
 }

@@ -1,8 +1,12 @@
 //! Spells the value that a slot starts with. `None` means that C# can't.
 
+use std::iter::successors;
+
 use super::printer::Printer;
+use super::template::{cs, list};
 use super::text::{Text, quoted, string};
 use crate::base::scalar::Scalar;
+use crate::base::tokens::{TokenKind, Tokens};
 use crate::catalog::{Shape, Type, default_value};
 use crate::decompile::tree::{OBJECT, Ty, is};
 use crate::program::{Field, Node, Value};
@@ -49,8 +53,8 @@ const CONSTRUCTED: [&str; 14] = [
 
 /// An array or a collection: what comes before the braces, and what stands in them.
 pub struct Collection {
-    pub head: String,
-    pub items: Vec<String>,
+    pub head: Tokens,
+    pub items: Vec<Tokens>,
     pub tail: &'static str,
 }
 
@@ -59,7 +63,7 @@ impl Collection {
         Text::primary(if self.items.is_empty() {
             self.head
         } else {
-            format!("{} {{ {} }}{}", self.head, self.items.join(", "), self.tail)
+            cs!("{} { {} }{}", self.head, list(&self.items), cs!(self.tail))
         })
     }
 }
@@ -75,7 +79,7 @@ impl Printer<'_, '_> {
         (depth < DEEPEST_VALUE && self.spend(4)).then_some(())?;
         match value {
             Value::Null if ty.shape.is_value_type() => Some(self.default(ty)),
-            Value::Null => Some(Text::primary("null")),
+            Value::Null => Some(Text::primary(cs!("null"))),
             Value::Scalar(scalar) if matches!(ty.shape, Shape::Enum) => {
                 Some(self.enum_member(scalar.enum_number(), ty))
             }
@@ -84,17 +88,17 @@ impl Printer<'_, '_> {
                 self.spend(units.len()).then(|| Text::primary(quoted(units, '"')))
             }
             Value::Type(name) => Some(Text::primary(match self.class.types.in_sdk(name) {
-                Some(ty) => format!("typeof({})", self.type_name(&ty)),
+                Some(ty) => cs!("typeof({})", self.type_name(&ty)),
                 // The assembly of any other type may not be at hand.
-                None => format!(
+                None => cs!(
                     "{}.GetType({})",
                     self.qualified("System", "Type"),
-                    self.counted(&string(name))
+                    self.counted(string(name))
                 ),
             })),
             Value::Struct(node) => self.node(node, ty, depth),
             Value::Object(id) if self.shared.contains_key(id) => {
-                Some(Text::primary(&self.shared[id]))
+                Some(Text::primary(TokenKind::Field.of(&self.shared[id])))
             }
             Value::Object(id) => match self.collection(value, depth) {
                 Some(collection) => Some(collection.on_one_line()),
@@ -110,9 +114,9 @@ impl Printer<'_, '_> {
         let value = if known && zero != Value::Null { self.value(&zero, ty, 0) } else { None };
         value.unwrap_or_else(|| {
             Text::primary(if ty.shape.is_value_type() {
-                format!("default({})", self.type_name(ty))
+                cs!("default({})", self.type_name(ty))
             } else {
-                "null".to_owned()
+                cs!("null")
             })
         })
     }
@@ -130,7 +134,7 @@ impl Printer<'_, '_> {
                 return Some(content.cast(&self.type_name(&ty)));
             }
             Shape::Class(_) if node.fields.is_empty() && is(&ty, "SystemDiagnosticsStopwatch") => {
-                return Some(Text::primary(format!("new {}()", self.type_name(&ty))));
+                return Some(Text::primary(cs!("new {}()", self.type_name(&ty))));
             }
             Shape::Struct(Some(layout)) | Shape::Class(Some(layout))
                 if layout.fields.len() == node.fields.len() =>
@@ -151,42 +155,43 @@ impl Printer<'_, '_> {
                 self.value(&field.value, &self.class.types.get(&expected.ty.name), depth + 1)?.text,
             );
         }
-        let (name, arguments) = (self.type_name(&ty), parts.join(", "));
+        let (name, arguments) = (self.type_name(&ty), list(&parts));
         let short = ty.udon.strip_prefix("UnityEngine").unwrap_or_default();
         // In their first mode, a particle system's ranges are their last field alone.
         let is_constant = node.fields[0].value == Value::Scalar(Scalar::u64(0));
         let assigned = || {
-            layout
-                .fields
-                .iter()
-                .zip(&parts)
-                .map(|(field, part)| format!("{} = {part}", field.label))
-                .collect::<Vec<_>>()
-                .join(", ")
+            list(
+                &layout
+                    .fields
+                    .iter()
+                    .zip(&parts)
+                    .map(|(field, part)| cs!("{} = {}", TokenKind::Member.of(field.label), part))
+                    .collect::<Vec<_>>(),
+            )
         };
         Some(Text::primary(match (short, &parts[..]) {
             _ if let Some((.., member)) =
-                WELL_KNOWN.iter().find(|it| (it.0, it.1) == (short, &arguments)) =>
+                WELL_KNOWN.iter().find(|it| (it.0, it.1) == (short, &*arguments)) =>
             {
-                format!("{name}.{member}")
+                cs!("{}.{}", name, cs!(member))
             }
-            _ if CONSTRUCTED.contains(&&*ty.udon) => format!("new {name}({arguments})"),
-            _ if is(&ty, "SystemDateTime") => format!("{name}.FromBinary({arguments})"),
+            _ if CONSTRUCTED.contains(&&*ty.udon) => cs!("new {}({})", name, arguments),
+            _ if is(&ty, "SystemDateTime") => cs!("{}.FromBinary({})", name, arguments),
             ("LayerMask", _) => return Some(Text::number(arguments).cast(&name)),
             ("Matrix4x4" | "JointSpring" | "UIColorBlock", _) => {
-                format!("new {name} {{ {} }}", assigned())
+                cs!("new {} { {} }", name, assigned())
             }
-            ("Keyframe", [_, time, value, before, after, _, mode, ..]) if mode == "0" => {
-                format!("new {name}({time}, {value}, {before}, {after})")
+            ("Keyframe", [_, time, value, before, after, _, mode, ..]) if &**mode == "0" => {
+                cs!("new {}({}, {}, {}, {})", name, time, value, before, after)
             }
             ("ParticleSystemMinMaxGradient", [.., color]) if is_constant => {
-                format!("new {name}({color})")
+                cs!("new {}({})", name, color)
             }
             ("ParticleSystemMinMaxCurve", [.., constant]) if is_constant => {
-                format!("new {name}({constant})")
+                cs!("new {}({})", name, constant)
             }
             ("AnimationCurve", [keys, before, after]) => {
-                format!("new {name}({keys}) {{ preWrapMode = {before}, postWrapMode = {after} }}")
+                cs!("new {}({}) { preWrapMode = {}, postWrapMode = {} }", name, keys, before, after)
             }
             _ => return None,
         }))
@@ -227,13 +232,13 @@ impl Printer<'_, '_> {
         let entries = content.fields().iter();
         let items: Option<Vec<_>> = match (ty.element(), &*ty.udon) {
             (Some(element), _) => {
-                return self.array(content, &self.class.types.get(&element.name), name, depth);
+                return self.array(content, (&ty, &self.class.types.get(&element.name)), depth);
             }
             (_, "VRCSDK3DataDataList") => entries.map(|entry| token(self, entry)).collect(),
             (_, "VRCSDK3DataDataDictionary") => entries
                 .map(|pair| {
                     let [key, value] = pair.value.fields() else { return None };
-                    Some(format!("[{}] = {}", token(self, key)?, token(self, value)?))
+                    Some(cs!("[{}] = {}", token(self, key)?, token(self, value)?))
                 })
                 .collect(),
             _ => None,
@@ -241,17 +246,16 @@ impl Printer<'_, '_> {
         let items = items?;
         Some(if is(&ty, "VRCSDK3DataDataList") && !items.is_empty() {
             let token = self.type_name(&self.class.types.get(TOKEN));
-            Collection { head: format!("new {name}(new {token}[]"), items, tail: ")" }
+            Collection { head: cs!("new {}(new {}[]", name, token), items, tail: ")" }
         } else {
-            Collection { head: format!("new {name}()"), items, tail: "" }
+            Collection { head: cs!("new {}()", name), items, tail: "" }
         })
     }
 
     fn array(
         &mut self,
         content: &Value,
-        element: &Ty,
-        name: String,
+        (ty, element): (&Ty, &Ty),
         depth: usize,
     ) -> Option<Collection> {
         let (length, is_blank) = match (content, &element.shape) {
@@ -267,7 +271,7 @@ impl Printer<'_, '_> {
         };
         if is_blank {
             return Some(Collection {
-                head: new_array(&name, &length.to_string()),
+                head: self.new_array(ty, &Text::number(length).text),
                 items: Vec::new(),
                 tail: "",
             });
@@ -280,7 +284,7 @@ impl Printer<'_, '_> {
                 let number = if kind.is_signed() { scalar.signed() } else { scalar.bits() as i128 };
                 self.spend(4 * kind.size()).then_some(())?;
                 if kind.is_integer() && kind.size() < 4 {
-                    Some(number.to_string())
+                    Some(Text::number(number).text)
                 } else {
                     Some(self.scalar(scalar)?.text)
                 }
@@ -292,12 +296,14 @@ impl Printer<'_, '_> {
                 .map(|it| Some(self.value(&it.value, element, depth + 1)?.text))
                 .collect(),
         };
-        items.map(|items| Collection { head: format!("new {name}"), items, tail: "" })
+        Some(Collection { items: items?, head: cs!("new {}", self.type_name(ty)), tail: "" })
     }
-}
 
-/// `new int[3][]` for the type `int[][]`.
-pub fn new_array(ty: &str, length: &str) -> String {
-    let element = ty.trim_end_matches("[]");
-    format!("new {element}[{length}]{}", ty.get(element.len() + 2..).unwrap_or_default())
+    /// `new int[3][]` for the type `int[][]`.
+    pub fn new_array(&mut self, ty: &Type, length: &Tokens) -> Tokens {
+        let levels: Vec<_> = successors(ty.element(), |it| it.element()).collect();
+        let mut text = cs!("new {}[{}]", self.type_name(levels.last().map_or(ty, |it| it)), length);
+        text.push(TokenKind::Plain, &"[]".repeat(levels.len().saturating_sub(1)));
+        text
+    }
 }

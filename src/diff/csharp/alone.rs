@@ -28,7 +28,7 @@ pub fn text(parts: &[Part]) -> String {
         text.push_str(if part.kind == Kind::Method { "\n" } else { "" });
         naming::text(part, parts, &renames, &locals)
             .iter()
-            .for_each(|line| text.extend([line, "\n"]));
+            .for_each(|line| text.extend([&**line, "\n"]));
     }
     text
 }

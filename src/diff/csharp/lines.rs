@@ -1,6 +1,7 @@
 //! Finds the lines that two texts of C# both have, at whatever depth.
 
 use std::hash::Hash;
+use std::ops::Deref;
 
 use foldhash::HashMap;
 
@@ -11,8 +12,8 @@ use crate::diff::align::common;
 type Pair = [usize; 2];
 
 /// Statements are matched first, then opening braces between them, then the braces that close those.
-pub fn kept(texts: [&[String]; 2]) -> Vec<Pair> {
-    let ends = texts.map(<[String]>::len);
+pub fn kept(texts: [&[impl Deref<Target = str>]; 2]) -> Vec<Pair> {
+    let ends = texts.map(<[_]>::len);
     let line = |which: usize, index: usize| Some(texts[which][index].trim_start());
     let kept = refined(&[], ends, |which, index| line(which, index).filter(|it| is_telling(it)));
     let kept = refined(&kept, ends, |which, index| line(which, index).filter(|it| *it != "}"));
@@ -43,7 +44,7 @@ fn refined<K: Hash + Eq>(
 }
 
 /// From the line of each closing brace to that of its opening one, which has the same indent.
-fn openers(text: &[String]) -> HashMap<usize, usize> {
+fn openers(text: &[impl Deref<Target = str>]) -> HashMap<usize, usize> {
     let (mut open, mut openers) = (HashMap::default(), HashMap::default());
     for (index, line) in text.iter().enumerate() {
         match line.trim_start() {

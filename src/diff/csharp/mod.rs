@@ -19,7 +19,6 @@ mod owners;
 mod pairing;
 mod parts;
 mod statements;
-mod words;
 
 use std::collections::BTreeSet;
 
@@ -117,5 +116,5 @@ fn unseen<'a>(in_code: &'a [Hunk], owners: &Owners<'a>) -> BTreeSet<&'a str> {
         Some(owner) => (!owner.is_changed).then_some(&*owner.name),
         None => Some(&*hunk.function),
     };
-    in_code.iter().filter_map(name).collect()
+    in_code.iter().filter(|hunk| !hunk.is_move).filter_map(name).collect()
 }

@@ -3,7 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::pairing::{Partners, facing, ranked};
-use super::parts::{Line, Part, Word};
+use super::parts::{Kind, Line, Part, Word};
+use crate::base::tokens::{TokenKind, Tokens};
 
 /// What each made-up name is shown as, if not as itself.
 pub type Renames<'a> = HashMap<&'a str, String>;
@@ -71,15 +72,24 @@ fn lend<'a>(
     renames
 }
 
-pub fn text(part: &Part, class: &[Part], parts: &Renames, locals: &Renames) -> Vec<String> {
+pub fn text(part: &Part, class: &[Part], parts: &Renames, locals: &Renames) -> Vec<Tokens> {
     let line = |line: &Line| {
-        let mut text = "    ".repeat(if line.words.is_empty() { 0 } else { line.depth });
-        text.extend(line.words.iter().map(|word| match *word {
-            Word::Text(text) | Word::Name(text) => text,
-            Word::Local(name) => shown(name, locals),
-            Word::Part(index) => shown(class[index].name, parts),
-        }));
-        text
+        let mut tokens = Tokens::with_room(4 * line.depth + line.key.len());
+        for _ in 0..if line.words.is_empty() { 0 } else { line.depth } {
+            tokens.push(TokenKind::Plain, "    ");
+        }
+        for word in &line.words {
+            match *word {
+                Word::Kept(kind, text) => tokens.push(kind, text),
+                Word::Local(name) => tokens.push(TokenKind::Local, shown(name, locals)),
+                Word::Part(index) => {
+                    let is_method = class[index].kind == Kind::Method;
+                    let kind = if is_method { TokenKind::Function } else { TokenKind::Field };
+                    tokens.push(kind, shown(class[index].name, parts));
+                }
+            }
+        }
+        tokens
     };
     part.lines.iter().map(line).collect()
 }

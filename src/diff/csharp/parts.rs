@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::words::words;
+use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::{self, Decompiled, Member};
 use crate::program::{Address, Program};
 
@@ -17,9 +17,8 @@ pub enum Kind {
 
 #[derive(Clone, Copy)]
 pub enum Word<'a> {
-    Text(&'a str),
-    /// A name that stands alone, and isn't made up.
-    Name(&'a str),
+    /// Anything that isn't made up.
+    Kept(TokenKind, &'a str),
     /// A made-up name of a local or a parameter.
     Local(&'a str),
     /// The index of a part whose name is made up.
@@ -27,8 +26,10 @@ pub enum Word<'a> {
 }
 
 impl<'a> Word<'a> {
+    /// A name that stands alone, and that a made-up one therefore mustn't hide.
     pub fn name(self) -> Option<&'a str> {
-        if let Self::Name(name) = self { Some(name) } else { None }
+        use TokenKind::{Field, Function, Local, Type};
+        if let Self::Kept(Local | Field | Function | Type, name) = self { Some(name) } else { None }
     }
 
     pub fn local(self) -> Option<&'a str> {
@@ -113,18 +114,20 @@ fn head<'a>(class: &'a Decompiled, program: &Program) -> Part<'a> {
 impl<'a> Line<'a> {
     fn of(
         depth: usize,
-        text: &'a str,
+        tokens: &'a Tokens,
         locals: &HashSet<&str>,
         parts: &HashMap<&str, usize>,
     ) -> Self {
-        let word = |(text, is_name): (&'a str, bool)| match is_name {
-            true if locals.contains(text) => Word::Local(text),
-            true => parts.get(text).map_or(Word::Name(text), |&part| Word::Part(part)),
-            false => Word::Text(text),
+        let word = |(kind, text)| match kind {
+            TokenKind::Local if locals.contains(text) => Word::Local(text),
+            TokenKind::Field | TokenKind::Function if let Some(&part) = parts.get(text) => {
+                Word::Part(part)
+            }
+            _ => Word::Kept(kind, text),
         };
-        let words: Vec<_> = words(text).into_iter().map(word).collect();
+        let words: Vec<_> = tokens.iter().map(word).collect();
         let key = words.iter().map(|word| match word {
-            Word::Text(text) | Word::Name(text) => text,
+            Word::Kept(_, text) => text,
             Word::Local(_) => "\u{1}",
             Word::Part(_) => "\u{2}",
         });

@@ -4,6 +4,7 @@ use super::lines::kept;
 use super::naming::{self, Renames};
 use super::pairing;
 use super::parts::{Kind, Part, Word};
+use crate::base::tokens::Tokens;
 use crate::diff::hunks;
 use crate::diff::model::{ChangeKind, Hunk};
 
@@ -24,7 +25,7 @@ pub struct Pair<'a> {
     /// As it is shown.
     pub name: String,
     pub is_changed: bool,
-    texts: [Vec<String>; 2],
+    texts: [Vec<Tokens>; 2],
 }
 
 impl Pair<'_> {
@@ -55,7 +56,7 @@ pub fn compare<'a>(sides: [&'a [Part<'a>]; 2]) -> Statements<'a> {
             let text = |part| naming::text(part, sides[which], &renames[which], &locals[which]);
             parts[which].map(text).unwrap_or_default()
         });
-        let is_changed = texts[0] != texts[1];
+        let is_changed = !texts[0].iter().map(|it| &**it).eq(texts[1].iter().map(|it| &**it));
         if is_changed {
             let words = parts.iter().flatten().flat_map(|part| part.words());
             made_up.extend(words.filter_map(Word::local).map(str::to_owned));

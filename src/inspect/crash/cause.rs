@@ -1,7 +1,7 @@
 //! Says in a sentence what most likely made an extern throw.
 
+use super::arguments::Argument;
 use super::log::Report;
-use super::operands::Argument;
 use crate::catalog::Type;
 
 /// `None` where the log's own message says all that is known.

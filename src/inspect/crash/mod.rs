@@ -1,16 +1,16 @@
 //! Places the exceptions of a log in programs.
 
+mod arguments;
 mod cause;
 mod log;
 mod matching;
-mod operands;
 mod site;
 
 use std::cell::LazyCell;
 
+pub use self::arguments::Argument;
 pub use self::log::{Crash, crashes};
 use self::matching::Constants;
-pub use self::operands::Argument;
 pub use self::site::{Caller, Site, SourceLine};
 use super::flow::Flow;
 use super::methods::Methods;

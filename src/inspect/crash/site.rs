@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use super::arguments::{Argument, arguments};
 use super::cause::cause;
 use super::log::Report;
 use super::matching::Place;
-use super::operands::{Argument, arguments};
 use crate::analysis::{Analysis, BlockId, FunctionId, Link, Origin};
 use crate::base::printable::shortened;
 use crate::catalog::Api;
@@ -76,9 +76,9 @@ impl<'a> Describer<'a> {
     pub fn site(&self, report: &Report, place: Place) -> Site {
         let Analysis { code, graph, .. } = self.flow.analysis;
         let call = place.step.and_then(|step| self.flow.call(step));
-        let source = self.methods.source();
+        let class = self.methods.class();
         let arguments =
-            call.map_or(Vec::new(), |it| arguments(self.flow, source, &it, report, self.api));
+            call.map_or(Vec::new(), |it| arguments(self.flow, class, &it, report, self.api));
         let (function, address) = (graph[place.block].function, code.address(place.position));
         let caller = |block: BlockId| Caller {
             method: self.methods.of(graph[block].function).name,
