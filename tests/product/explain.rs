@@ -165,8 +165,8 @@ fn another_behaviours_result_is_named_by_its_method() {
     let log = "An exception occurred during EXTERN to 'SystemString.__get_Length__SystemInt32'.\n\
                Object reference not set to an instance of an object.";
     for (variable, cause) in [
-        ("__0_GetTitle__ret", "`lamp.GetTitle(…)` is null"),
-        ("__0_intnl_returnValSymbol_String", "`lamp.GetTitle(…)` is null"),
+        ("__0_GetTitle__ret", "`lamp.GetTitle()` is null"),
+        ("__0_intnl_returnValSymbol_String", "`lamp.GetTitle()` is null"),
         ("title", "`lamp.title` is null"),
     ] {
         let program = format!(

@@ -1,10 +1,11 @@
-//! Writes the class as text.
+//! Writes the class as tokens that know their kinds.
 
 mod coercion;
 mod expressions;
 mod extensions;
 mod externs;
 mod fields;
+mod finished;
 mod literals;
 mod methods;
 mod operands;
@@ -17,70 +18,6 @@ mod text;
 mod type_names;
 mod values;
 
+pub(crate) use finished::Finished;
 pub use source::{Decompiled, Gap};
 pub(crate) use source::{Line, Member};
-
-use self::extensions::Extensions;
-use self::printer::Printer;
-use self::template::{cs, named};
-use self::text::Text;
-use self::type_names::dotted_name;
-use crate::base::limits::Limit;
-use crate::base::tokens::TokenKind;
-use crate::decompile::names::identifiers::identifier;
-use crate::decompile::names::members::Members;
-use crate::decompile::tree::{Class, Uses};
-
-/// For a program that has neither a class nor a name.
-const NAMELESS: &str = "Behaviour";
-
-/// A class with all of its names, which can be written whole or in part.
-pub struct Finished<'p> {
-    class: Class<'p>,
-    uses: Uses,
-    members: Members,
-    extensions: Extensions,
-    namespace: Vec<String>,
-    name: String,
-}
-
-impl<'p> Finished<'p> {
-    pub(super) fn new(class: Class<'p>, uses: Uses, members: Members) -> Self {
-        let mut namespace: Vec<_> = match &class.program.class_name() {
-            Some(name) => name.split('.').take(64).map(identifier).collect(),
-            None => vec![identifier(class.program.name().unwrap_or(NAMELESS))],
-        };
-        let mut name = namespace.pop().unwrap_or_default();
-        while members.names.has(&name) || name == "UdonSharpBehaviour" {
-            name.push('_');
-        }
-        Self { extensions: Extensions::of(&class), class, uses, members, namespace, name }
-    }
-
-    fn printer(&self) -> Printer<'_, 'p> {
-        let outer_names = self.namespace.iter().chain([&self.name]).cloned().collect();
-        Printer::new(&self.class, &self.uses, &self.members, &self.extensions, outer_names)
-    }
-
-    pub fn write(&self) -> Result<Decompiled, Limit> {
-        let mut printer = self.printer();
-        if !self.namespace.is_empty() {
-            printer.open(cs!("namespace {}", dotted_name(&self.namespace.join("."))));
-        }
-        let order = self.class.program.update_order();
-        if order != 0 {
-            let attribute = printer.qualified("UnityEngine", "DefaultExecutionOrder");
-            printer.line(cs!("[{}({})]", attribute, Text::number(order)));
-        }
-        let base = printer.qualified("UdonSharp", "UdonSharpBehaviour");
-        printer.open(cs!("public class {} : {}", named(TokenKind::Type, &self.name), base));
-        printer.fields();
-        printer.methods();
-        printer.close();
-        printer.extension_class(&self.name);
-        if !self.namespace.is_empty() {
-            printer.close();
-        }
-        printer.finish(self.name.clone())
-    }
-}

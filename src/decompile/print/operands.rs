@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::Finished;
+use super::finished::Finished;
 use crate::decompile::tree::{Expr, Head, Node, visit_heads, visit_statements};
 use crate::program::{Address, HeapIndex};
 

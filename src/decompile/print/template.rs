@@ -8,7 +8,7 @@ use crate::decompile::names::identifiers::is_keyword;
 /// The tokens of a pattern, with an argument in the place of each `{}`.
 macro_rules! cs {
     ($pattern:expr $(, $argument:expr)* $(,)?) => {
-        $crate::decompile::print::template::fill($pattern, &[$($crate::decompile::print::template::Piece::tokens(&$argument)),*])
+        super::template::fill($pattern, &[$(super::template::Piece::tokens(&$argument)),*])
     };
 }
 

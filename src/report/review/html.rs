@@ -3,10 +3,11 @@
 
 use std::fmt::Write;
 
-use super::highlight::{Word, mark_changes, words};
+use super::marks::{Word, mark_changes, words};
 use super::model::{Review, Status};
 use super::sections::{Section, Subject, sections};
 use super::wording::NOT_COMPARED;
+use crate::base::tokens::TokenKind;
 use crate::diff::{Hunk, Line, LineKind};
 
 pub const HEAD: &str = concat!(
@@ -135,9 +136,9 @@ fn rows(page: &mut String, hunk: &Hunk, is_coloured: bool) {
     for run in hunk.lines.chunk_by(|a, b| is_context(a) == is_context(b)) {
         let mut sides = [LineKind::Added, LineKind::Removed].map(|absent| {
             let lines = run.iter().filter(|line| line.kind != absent);
-            let plain = |text| vec![Word { text, class: None, is_changed: false }];
+            let plain = |text| vec![Word { text, kind: TokenKind::Plain, is_changed: false }];
             lines
-                .map(|line| if is_coloured { words(&line.text) } else { plain(&line.text) })
+                .map(|line| if is_coloured { words(line) } else { plain(&line.text) })
                 .collect::<Vec<_>>()
         });
         if is_coloured && !is_context(&run[0]) {
@@ -168,6 +169,19 @@ fn mark_run([old, new]: &mut [Vec<Vec<Word>>; 2]) {
     }
 }
 
+/// In the style sheet.
+fn class(word: &Word) -> Option<&'static str> {
+    match word.kind {
+        TokenKind::Keyword => Some("keyword"),
+        TokenKind::Type => Some("type"),
+        TokenKind::String => Some("string"),
+        TokenKind::Number => Some("number"),
+        TokenKind::Comment => Some("comment"),
+        TokenKind::Function | TokenKind::Method => Some("label"),
+        TokenKind::Plain | TokenKind::Local | TokenKind::Field | TokenKind::Member => None,
+    }
+}
+
 /// A line that wraps goes on to the right of its own indent.
 fn line(page: &mut String, number: usize, words: &[Word]) {
     let indent =
@@ -175,12 +189,12 @@ fn line(page: &mut String, number: usize, words: &[Word]) {
     let _ = write!(page, "\n<p data-line=\"{number}\" style=\"--indent:{indent}ch\">");
     for words in words.chunk_by(|a, b| a.is_changed == b.is_changed) {
         page.push_str(if words[0].is_changed { "<mark>" } else { "" });
-        for words in words.chunk_by(|a, b| a.class == b.class) {
+        for words in words.chunk_by(|a, b| class(a) == class(b)) {
             page.extend(
-                words[0].class.into_iter().flat_map(|class| ["<span class=\"", class, "\">"]),
+                class(&words[0]).into_iter().flat_map(|class| ["<span class=\"", class, "\">"]),
             );
             words.iter().for_each(|word| escape(page, word.text));
-            page.extend(words[0].class.map(|_| "</span>"));
+            page.extend(class(&words[0]).map(|_| "</span>"));
         }
         page.push_str(if words[0].is_changed { "</mark>" } else { "" });
     }

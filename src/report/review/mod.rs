@@ -7,10 +7,10 @@
 mod callers;
 mod compare;
 mod helpers;
-mod highlight;
 mod html;
 mod json;
 mod markdown;
+mod marks;
 mod model;
 mod pairing;
 mod plan;
