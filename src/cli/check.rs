@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use udonasm::{Checker, Report};
+use udonasm::Report;
+use udonasm::report::FileFindings;
 
 use super::batch::{self, Outcome};
 use super::context::Context;
@@ -54,41 +55,32 @@ impl Policy {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
     let sources = Sources::find(&arguments.paths, |role| arguments.scenes.takes(role));
-    let checker = Checker::new().api(context.api()?).sdk(arguments.sdk);
+    let api = context.api()?;
     let mut json = (arguments.format == "json").then(Vec::new);
     let work = |source: &Source| {
-        if source.project.is_scene(&source.inside) {
-            let scene = source.project.scene(&source.inside)?;
-            let warnings: Vec<_> =
-                scene.warnings.iter().cloned().chain(scene.unchecked()).collect();
-            return Ok((scene.check(context.api()?), "", warnings));
-        }
-        let input = source.read()?;
-        let suffix = if input.text().is_none() { " (disassembled)" } else { "" };
-        let caveat = input.caveat().iter().map(ToString::to_string).collect();
-        Ok((checker.input(input).map_err(Failure::input(&source.path))?.report, suffix, caveat))
+        Ok(FileFindings::of(&source.project, &source.inside, api, arguments.sdk)?)
     };
-    let status =
-        batch::run(&sources, &context.console, work, |source, (mut report, suffix, caveat)| {
-            caveat.iter().for_each(|caveat| context.console.warn(&source.path, caveat));
-            let passes = arguments.policy.apply(&mut report);
-            match &mut json {
-                Some(findings) => findings.extend(report.to_json(&shown(&source.path))),
-                None => context.console.say(
-                    &report.render(&(shown(&source.path) + suffix), context.console.stderr_color),
-                ),
-            }
-            if json.is_none() {
-                context.mention_api_after(&report);
-            }
-            let word = match (report.errors(), report.warnings()) {
-                (0, 0) => "clean",
-                (0, _) => "with warnings",
-                _ => "with errors",
-            };
-            let failing = if report.is_over_limit() { Status::Trouble } else { Status::No };
-            Ok(Outcome { status: if passes { Status::Yes } else { failing }, word })
-        });
+    let status = batch::run(&sources, &context.console, work, |source, found| {
+        let Some(FileFindings { mut report, caveats, name, .. }) = found else {
+            return Ok(Outcome::yes("of VRChat's own passed over"));
+        };
+        caveats.iter().for_each(|caveat| context.console.warn(&source.path, caveat));
+        let passes = arguments.policy.apply(&mut report);
+        match &mut json {
+            Some(findings) => findings.extend(report.to_json(&shown(&source.path))),
+            None => context.console.say(&report.render(&name, context.console.stderr_color)),
+        }
+        if json.is_none() {
+            context.mention_api_after(&report);
+        }
+        let word = match (report.errors(), report.warnings()) {
+            (0, 0) => "clean",
+            (0, _) => "with warnings",
+            _ => "with errors",
+        };
+        let failing = if report.is_over_limit() { Status::Trouble } else { Status::No };
+        Ok(Outcome { status: if passes { Status::Yes } else { failing }, word })
+    });
     match json {
         Some(findings) if findings.is_empty() => context.console.print("[]\n")?,
         Some(findings) => context.console.print(format!("[\n{}\n]\n", findings.join(",\n")))?,

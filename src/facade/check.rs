@@ -1,10 +1,12 @@
 //! Assembles text, or takes a compiled program, and reports all that is doubtful in it.
 
 use crate::assemble::{Assembly, Options, Text, assemble_text, assemble_with};
-use crate::base::diagnostic::{Code, Findings, Report};
+use crate::base::diagnostic::{Code, Findings, Report, Site, Span};
 use crate::catalog::Api;
 use crate::container::Error;
-use crate::program::Program;
+use crate::decompile::Decompiled;
+use crate::facade::decompile::decompile;
+use crate::program::{Program, SourceMap};
 use crate::project::input::{Content, Input, Note};
 use crate::{disassemble, lint};
 
@@ -65,8 +67,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks a file of any kind. Findings in a compiled program point into its disassembly.
+    /// Checks a file of any kind. For a compiled one, see [`Checker::program`].
     pub fn input(self, input: Input) -> Result<Checked, Error> {
+        self.titled(input, &title)
+    }
+
+    /// `title` says what to call a compiled program.
+    pub(crate) fn titled(
+        self,
+        input: Input,
+        title: &dyn Fn(&Program) -> String,
+    ) -> Result<Checked, Error> {
         let lacks_constants = input.notes().contains(&Note::UnknownConstants);
         match input.content {
             Content::Text(text) => {
@@ -76,21 +87,54 @@ impl<'a> Checker<'a> {
                 }
                 Ok(checked)
             }
-            Content::Compiled(program) => self.program(*program),
+            Content::Compiled(program) => self.compiled(*program, title),
         }
     }
 
-    /// Checks a program. The findings point into its disassembly.
+    /// Checks a program. The findings point into its disassembly, and unless it is handwritten,
+    /// they are shown at their C# statements.
     pub fn program(self, program: Program) -> Result<Checked, Error> {
+        self.compiled(program, &title)
+    }
+
+    fn compiled(
+        self,
+        program: Program,
+        title: &dyn Fn(&Program) -> String,
+    ) -> Result<Checked, Error> {
         let (text, map) = disassemble::listing(&program, false)?;
         let mut findings = Findings::default();
         lint::check(&program, &map, self.options.api, true, &mut findings);
         if self.options.sdk_only {
             findings.append(assemble_with(&text, self.options).findings);
         }
-        Ok(Checked {
-            program: (!findings.has_errors()).then_some(program),
-            report: Report::new(&text, findings),
-        })
+        let mut report = Report::new(&text, findings);
+        // What the SDK's assembler would refuse is a matter of the text.
+        if report.codes().next().is_some() && !self.options.sdk_only && !program.is_handwritten() {
+            let class = decompile(&program, self.options.api).unwrap_or_default();
+            let csharp = class.to_string();
+            let lines: Vec<_> = csharp.lines().collect();
+            report.place_in(title(&program), |span| site(span, &map, &class, &lines));
+        }
+        Ok(Checked { program: (report.errors() == 0).then_some(program), report })
     }
+}
+
+fn title(program: &Program) -> String {
+    program.class_name().unwrap_or_else(|| program.name().unwrap_or("program").to_owned())
+}
+
+/// `None` for what is in no method, such as a declaration.
+fn site(span: Span, map: &SourceMap, class: &Decompiled, lines: &[&str]) -> Option<Site> {
+    let (address, _) = map.instructions.iter().find(|(_, at)| at.end > span.start)?;
+    let is_label = map.entry_points.values().any(|&label| label == span);
+    if map.instruction(*address) != span && !is_label {
+        return None;
+    }
+    let method = class.method_holding(*address)?;
+    // The plumbing at a method's end has no line, and would get the next method's first.
+    let line =
+        class.line(*address).filter(|&line| !is_label && class.method_at(line) == Some(method));
+    let statement = line.and_then(|line| lines.get(line - 1)).map(|it| it.trim().to_owned());
+    Some(Site { method: method.to_owned(), statement })
 }

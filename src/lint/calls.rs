@@ -56,8 +56,12 @@ fn check_names(subject: &Subject, signatures: &Signatures, findings: &mut Findin
             }
             Some(_) if subject.api.is_some() => {
                 findings.add(
-                    warning(Code::UnknownExtern, "the API list has no such extern".to_owned())
-                        .maybe_help(nearest),
+                    warning(
+                        Code::UnknownExtern,
+                        "the API list has no such extern, but the list may be older than your SDK"
+                            .to_owned(),
+                    )
+                    .maybe_help(nearest),
                 );
             }
             Some(_) => {}

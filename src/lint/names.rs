@@ -7,6 +7,7 @@ use crate::analysis::{Operand, Signatures};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Span, Suggester};
 use crate::base::printable::{counted, shortened};
 use crate::catalog::{ByName, Part, network_type_number};
+use crate::compilers::compiler_of;
 use crate::program::{HeapIndex, NetworkEntry, SourceMap};
 use crate::syntax::spelling::spell_name;
 
@@ -93,6 +94,8 @@ pub fn check(subject: &Subject, mentions: &[Mention], findings: &mut Findings) {
         let finding = match kind {
             Kind::Variable => (!variables.contains(name))
                 .then(|| missing(Code::UnknownVariable, "variable", &variables)),
+            // CyanTrigger sends an empty name where an action has no event to send.
+            _ if name.is_empty() && compiler_of(program) == Some("CyanTrigger") => None,
             _ if !exports.contains(name) && labels.contains(name) => {
                 let message = format!("`{name}` isn't exported, so sending it does nothing");
                 let warning = Diagnostic::warning(Code::UnexportedEvent, span, message);

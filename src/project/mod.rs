@@ -23,6 +23,7 @@ pub(crate) mod input;
 mod memory;
 pub(crate) mod names;
 mod parts;
+pub(crate) mod samples;
 pub(crate) mod script;
 mod set;
 mod stored;

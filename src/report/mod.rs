@@ -1,6 +1,7 @@
 //! What the commands report, as data, with the renderers: reviews, the facts about programs and
 //! scenes, crashes, faults and profiles. Text from a program stays text in every format.
 
+mod check;
 mod explain;
 mod failure;
 mod faults;
@@ -9,6 +10,7 @@ mod page;
 mod profile;
 mod review;
 
+pub use self::check::FileFindings;
 pub use self::explain::{Candidate, Exception, Explanation, Search};
 pub use self::failure::failure_text;
 pub use self::faults::{fault_details, needs_value};

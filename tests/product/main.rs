@@ -5,6 +5,7 @@
 mod addresses;
 mod api;
 mod archives;
+mod check;
 mod commands;
 mod constants;
 mod conventions;

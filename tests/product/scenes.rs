@@ -330,13 +330,15 @@ fn check_finds_a_button_that_sends_what_isnt_exported() {
     let misspelt = || Project::new().edit(PLAYER, "Argument: Dim", "Argument: Dimm");
     insta::assert_snapshot!(check(misspelt(), PLAYER).exits(1).stderr);
     check(misspelt(), ". --no-scenes").exits(0);
-    check(misspelt(), ".").exits(1).says("`Hall/Stage/UI/Button` sends `Dimm`");
+    check(misspelt(), HALL).exits(1).says("`Hall/Stage/UI/Button` sends `Dimm`");
+    let whole = check(misspelt(), ".").exits(1).says("`Player/UI/Button` sends `Dimm`");
+    assert_eq!(whole.stderr.matches("warning[").count(), 1, "the scene only inherits it");
     check(misspelt(), ". --scenes --allow missing-event").exits(0);
     check(misspelt().edit(PLAYER, "m_CallState: 2", "m_CallState: 0"), PLAYER).exits(0);
     check(misspelt().without(LAMP_PATH), PLAYER).exits(0).says("1 behaviour not checked");
     let argument = "m_OnClick.m_PersistentCalls.m_Calls.Array.data[0].m_Arguments.m_StringArgument";
     check(misspelt().with(HALL, overriding(302, argument, "Dim")), HALL).exits(0);
-    check(Project::new().with(HALL, overriding(302, argument, "Measure")), HALL)
+    check(misspelt().with(HALL, overriding(302, argument, "Measure")), ".")
         .exits(1)
         .says("exported as `__0_Measure`");
 }

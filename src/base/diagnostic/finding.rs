@@ -19,6 +19,8 @@ pub struct Finding {
     pub message: String,
     /// Where it is.
     pub span: Location,
+    /// The method that it is in, in a [compiler's program](crate::Report::class).
+    pub method: Option<String>,
     /// What to do about it.
     pub help: Option<String>,
     /// Other places, each with what it has to do with the first.
@@ -67,6 +69,7 @@ impl Finding {
             code: diagnostic.code.name(),
             message: diagnostic.message.clone(),
             span: locate(diagnostic.span),
+            method: None,
             help: diagnostic.help.clone(),
             related: related.collect(),
         }

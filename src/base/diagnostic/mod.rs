@@ -8,7 +8,7 @@ mod suggest;
 
 pub use code::Code;
 pub use finding::{Finding, Location};
-pub use report::Report;
+pub use report::{Report, Site};
 pub use sources::{Sources, beside};
 pub use suggest::{Suggester, did_you_mean, nearest, suggested};
 

@@ -6,10 +6,11 @@ use codespan_reporting::diagnostic::{self as codespan, Label, LabelStyle};
 use codespan_reporting::files::{Files, SimpleFile, SimpleFiles};
 use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self, Config, DisplayStyle};
+use foldhash::HashMap;
 use serde_json::{Value, json};
 
-use super::{Code, Finding, Findings, Location, Severity, Sources, Span, beside};
-use crate::base::printable::{defuse, printable};
+use super::{Code, Diagnostic, Finding, Findings, Location, Severity, Sources, Span, beside};
+use crate::base::printable::{defuse, printable, shortened};
 
 /// A line longer than this is not quoted, since it would bury the message.
 const LONGEST_QUOTED_LINE: usize = 1000;
@@ -19,6 +20,16 @@ const LONGEST_QUOTED_LINE: usize = 1000;
 pub struct Report {
     sources: Sources<'static>,
     findings: Findings,
+    /// If the text is the disassembly of a compiler's program: its class, and where in that each span is.
+    class: Option<String>,
+    sites: HashMap<Span, Site>,
+}
+
+/// An instruction, as its author knows it.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub method: String,
+    pub statement: Option<String>,
 }
 
 impl Report {
@@ -30,7 +41,38 @@ impl Report {
         findings.kept.sort_by_key(|diagnostic| diagnostic.span.start);
         let sources =
             if findings.kept.is_empty() { Sources::default() } else { sources.to_owned() };
-        Self { sources, findings }
+        Self { sources, findings, ..Self::default() }
+    }
+
+    pub(crate) fn place_in(&mut self, class: String, site: impl Fn(Span) -> Option<Site>) {
+        let kept = self.findings.kept.iter();
+        let spans = kept.flat_map(|it| it.related.iter().map(|other| other.0).chain([it.span]));
+        self.sites = spans.filter_map(|span| Some((span, site(span)?))).collect();
+        self.class = Some(class);
+    }
+
+    /// What the program is called, if a compiler made it and there are findings.
+    pub fn class(&self) -> Option<&str> {
+        self.class.as_deref()
+    }
+
+    /// The lines that stand for a finding's places, where nobody has seen the text.
+    fn notes_in(&self, class: &str, file_name: &str, diagnostic: &Diagnostic) -> Vec<String> {
+        let note = |before: &str, span: Span, after: &str| {
+            let site = self.sites.get(&span);
+            let method = site.map(|site| format!(".{}", site.method)).unwrap_or_default();
+            let written = self.source()[span.range()].lines().next().unwrap_or_default();
+            let code = site.and_then(|site| site.statement.as_deref()).unwrap_or(written);
+            let place = format!("{before}in {class}{method}{after}");
+            format!(
+                "{}:\n    {}",
+                printable(&place),
+                printable(&shortened(code, LONGEST_QUOTED_LINE))
+            )
+        };
+        let related = diagnostic.related.iter().filter(|other| self.sites.contains_key(&other.0));
+        let related = related.map(|other| note(&format!("{}, ", other.1), other.0, ""));
+        [note("", diagnostic.span, &format!(" ({file_name})"))].into_iter().chain(related).collect()
     }
 
     /// The stable code of every kind of finding.
@@ -46,10 +88,10 @@ impl Report {
     /// The findings, in the order of the text. Past 100 of one code, the rest are only counted.
     pub fn findings(&self) -> impl Iterator<Item = Finding> + '_ {
         let files: Vec<_> = self.sources.files().map(|it| SimpleFile::new("", it.text)).collect();
-        self.findings
-            .kept
-            .iter()
-            .map(move |diagnostic| Finding::of(diagnostic, &self.sources, &files))
+        self.findings.kept.iter().map(move |diagnostic| Finding {
+            method: self.sites.get(&diagnostic.span).map(|site| site.method.clone()),
+            ..Finding::of(diagnostic, &self.sources, &files)
+        })
     }
 
     /// The text that the findings point into, without what it includes. Empty if there are none.
@@ -108,11 +150,16 @@ impl Report {
                 Severity::Warning => codespan::Diagnostic::warning(),
             };
             let help = diagnostic.help.iter().map(|help| format!("help: {}", printable(help)));
+            let mut notes = Vec::new();
+            if let Some(class) = &self.class {
+                (labels, longest) = (Vec::new(), 0);
+                notes = self.notes_in(class, &file_name, diagnostic);
+            }
             let shown = shown
                 .with_code(diagnostic.code.name())
                 .with_message(printable(&diagnostic.message))
                 .with_labels(labels)
-                .with_notes(help.collect());
+                .with_notes(notes.into_iter().chain(help).collect());
             let display_style = if longest > LONGEST_QUOTED_LINE {
                 DisplayStyle::Medium
             } else {
@@ -152,6 +199,10 @@ impl Report {
                 if finding.severity == Severity::Error { "error" } else { "warning" }.into();
             object["code"] = finding.code.into();
             object["related"] = Value::Array(related.collect());
+            if let Some(class) = &self.class {
+                (object["class"], object["method"]) =
+                    (class.as_str().into(), finding.method.into());
+            }
             object["help"] = finding.help.into();
             crate::base::printable::safe_json(&object.to_string())
         };

@@ -48,6 +48,8 @@ pub struct Hierarchy {
     pub objects: Vec<Object>,
     /// The guids of the prefabs that have instances but weren't found.
     pub missing_prefabs: Vec<u128>,
+    /// The guid of each instance's prefab, by the instance's id.
+    pub prefabs: foldhash::HashMap<i64, u128>,
 }
 
 impl Hierarchy {

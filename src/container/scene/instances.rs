@@ -27,8 +27,10 @@ pub fn read(
 ) -> Result<Hierarchy, Error> {
     let mut expander =
         Expander { prefabs, room, done: HashMap::default(), missing: Vec::new(), open: Vec::new() };
-    let Linked { objects, .. } = expander.expand(File::read(reader, room)?)?;
-    Ok(Hierarchy { objects, missing_prefabs: expander.missing })
+    let file = File::read(reader, room)?;
+    let prefabs = file.instances.iter().map(|it| (it.heading.id, it.prefab)).collect();
+    let Linked { objects, .. } = expander.expand(file)?;
+    Ok(Hierarchy { objects, missing_prefabs: expander.missing, prefabs })
 }
 
 #[derive(Default)]

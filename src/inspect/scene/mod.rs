@@ -27,6 +27,7 @@ use crate::catalog::Api;
 use crate::container::Error;
 use crate::container::scene::{self, Allowance};
 use crate::project::names::project_path;
+use crate::project::samples::is_sample;
 use crate::project::{FileError, Parts, Project, Role};
 
 /// The behaviours of a scene or a prefab, with the overrides of prefab instances applied.
@@ -40,15 +41,29 @@ pub struct Scene {
     pub missing_prefabs: Vec<String>,
     /// What couldn't be known about it.
     pub warnings: Vec<String>,
+    /// The same without the SDK's own prefabs, which hardly anyone commits, and which need no check.
+    pub(crate) caveats: Vec<String>,
     /// The id of every object, and whether it is active itself.
     ids: HashMap<i64, bool>,
     controls: Vec<controls::Control>,
+    /// The guid of each instance's prefab, by the instance's id.
+    prefabs: HashMap<i64, u128>,
 }
 
 impl Project {
     /// Reads a scene or a prefab as a stream, and keeps only what bears on Udon.
     pub fn scene(&self, path: &Path) -> Result<Scene, FileError> {
         Scene::read(&mut self.open(path)?, &Around::new(self, path)).map_err(self.blame(path))
+    }
+
+    /// Like [`Scene::check`], without what a prefab is to blame for that is checked too, or is VRChat's.
+    pub(crate) fn check_wiring(&self, scene: &Scene, path: &Path, api: Option<&Api>) -> Report {
+        let read = |guid| {
+            let prefab =
+                self.file(guid, path).filter(|it| self.covers(it) || self.is_unasked_sample(it))?;
+            self.scene(prefab).ok().map(|prefab| (prefab.behaviours, prefab.controls))
+        };
+        wiring::check((&scene.behaviours, &scene.controls), &scene.prefabs, &read, api)
     }
 
     /// Each behaviour that runs a program, with the scene or the prefab that it is in.
@@ -74,12 +89,24 @@ impl Scene {
         let missing = hierarchy.missing_prefabs.iter().map(|guid| format!("{guid:032x}"));
         let controls = controls::controls(&links)?;
         let warnings = project.warnings(&hierarchy.missing_prefabs);
-        Ok(Self { behaviours, missing_prefabs: missing.collect(), warnings, ids, controls })
+        let own = hierarchy.missing_prefabs.iter().copied().filter(|&guid| !is_sample(guid));
+        let caveats = project.warnings(&Vec::from_iter(own));
+        Ok(Self {
+            behaviours,
+            missing_prefabs: missing.collect(),
+            warnings,
+            caveats,
+            ids,
+            controls,
+            prefabs: hierarchy.prefabs,
+        })
     }
 
     /// Says how many behaviours [`Scene::check`] can't check, if there are any.
     pub fn unchecked(&self) -> Option<String> {
-        let lacks_program = |it: &&Behaviour| it.program.is_some() && it.compiled.is_none();
+        let lacks_program = |it: &&Behaviour| {
+            it.program.is_some() && it.compiled.is_none() && !it.guid.is_some_and(is_sample)
+        };
         let count = self.behaviours.iter().filter(lacks_program).count();
         let behaviours = counted(count, "behaviour");
         (count > 0).then(|| format!("{behaviours} not checked: the compiled program is missing"))
@@ -95,6 +122,6 @@ impl Scene {
     /// Warns of each event that is sent to a behaviour that doesn't export it. The findings have the
     /// lines of the file, but [`Report::source`] holds only those lines.
     pub fn check(&self, api: Option<&Api>) -> Report {
-        wiring::check(&self.behaviours, &self.controls, api)
+        wiring::check((&self.behaviours, &self.controls), &self.prefabs, &|_| None, api)
     }
 }

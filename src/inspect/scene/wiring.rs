@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::controls::Control;
 use super::datum::Datum;
-use super::model::Behaviour;
+use super::model::{Behaviour, Place};
 use super::sends::{Given, Send, sends};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Report, Span, Suggester};
 use crate::catalog::Api;
@@ -27,7 +27,39 @@ fn event_of(datum: &Datum) -> Option<(usize, &str)> {
     Some((linked_behaviour(&call.target)?, event))
 }
 
-pub fn check(behaviours: &[Behaviour], controls: &[Control], api: Option<&Api>) -> Report {
+/// An event that goes nowhere: the sender's heading and id, the target, the event and the words for
+/// the sender.
+type Miss = (Heading, i64, usize, String, String);
+
+/// The behaviours and the controls of a scene or a prefab.
+pub type Wired = (Vec<Behaviour>, Vec<Control>);
+
+/// What an instance only inherits is left out, if `read` gives its prefab. `prefabs` has the guid for
+/// each instance's id.
+pub fn check(
+    (behaviours, controls): (&[Behaviour], &[Control]),
+    prefabs: &HashMap<i64, u128>,
+    read: &dyn Fn(u128) -> Option<Wired>,
+    api: Option<&Api>,
+) -> Report {
+    let (mut checker, mut inherited) = (misses(behaviours, controls, api), HashMap::default());
+    for miss in std::mem::take(&mut checker.misses) {
+        let is_inherited = prefabs.get(&miss.0.id).is_some_and(|&guid| {
+            let of_prefab: &HashSet<_> = inherited.entry(guid).or_insert_with(|| {
+                let (behaviours, controls) = read(guid).unwrap_or_default();
+                let prefab = misses(&behaviours, &controls, api);
+                prefab.misses.iter().map(|miss| prefab.identity(miss, 0)).collect()
+            });
+            of_prefab.contains(&checker.identity(&miss, miss.0.id))
+        });
+        if !is_inherited {
+            checker.misses.insert(miss);
+        }
+    }
+    checker.report()
+}
+
+fn misses<'a>(behaviours: &'a [Behaviour], controls: &[Control], api: Option<&Api>) -> Checker<'a> {
     let programs = behaviours.iter().filter_map(|it| it.code.as_ref());
     let programs: HashMap<_, _> = programs.map(|it| (Arc::as_ptr(it), &**it)).collect();
     let mut checker = Checker {
@@ -37,7 +69,7 @@ pub fn check(behaviours: &[Behaviour], controls: &[Control], api: Option<&Api>) 
     };
     for control @ Control { object, place, .. } in controls {
         for (target, event) in control.calls().filter_map(event_of) {
-            checker.expect(place.heading, &format!("`{object}`"), target, &[&event.to_owned()]);
+            checker.expect(*place, &format!("`{object}`"), target, &[&event.to_owned()]);
         }
     }
     let sends: HashMap<_, _> = programs.iter().map(|(&key, it)| (key, sends(it, api))).collect();
@@ -45,7 +77,7 @@ pub fn check(behaviours: &[Behaviour], controls: &[Control], api: Option<&Api>) 
         let own = behaviour.code.iter().flat_map(|it| &sends[&Arc::as_ptr(it)]);
         own.for_each(|send| checker.send(behaviour, send));
     }
-    checker.report()
+    checker
 }
 
 fn exports(program: &Program) -> impl Iterator<Item = &str> {
@@ -55,17 +87,22 @@ fn exports(program: &Program) -> impl Iterator<Item = &str> {
 struct Checker<'a> {
     behaviours: HashMap<usize, &'a Behaviour>,
     exports: HashMap<*const Program, HashSet<&'a str>>,
-    /// Each sender's heading, with the target, the event and the words for the sender.
-    misses: BTreeSet<(Heading, usize, String, String)>,
+    misses: BTreeSet<Miss>,
 }
 
 impl Checker<'_> {
+    /// The same for a prefab's miss and for that of an instance, whose id is mixed into all of its own.
+    fn identity(&self, (_, sender, target, event, _): &Miss, instance: i64) -> ([i64; 2], String) {
+        let ids = [*sender, self.behaviours[target].place.id];
+        (ids.map(|id| (id ^ instance) & i64::MAX), event.clone())
+    }
+
     /// The target should export one of `events`, if its program is known.
-    fn expect(&mut self, heading: Heading, sender: &str, target: usize, events: &[&String]) {
+    fn expect(&mut self, place: Place, sender: &str, target: usize, events: &[&String]) {
         let code = self.behaviours.get(&target).and_then(|it| it.code.as_ref());
         let (Some(code), Some(&first)) = (code, events.first()) else { return };
         if !events.iter().any(|it| self.exports[&Arc::as_ptr(code)].contains(it.as_str())) {
-            self.misses.insert((heading, target, first.clone(), sender.to_owned()));
+            self.misses.insert((place.heading, place.id, target, first.clone(), sender.to_owned()));
         }
     }
 
@@ -97,7 +134,7 @@ impl Checker<'_> {
         for (target, through) in targets {
             let sender = format!("`{}` on `{}`{through}", send.method, behaviour.object);
             for group in events.chunks(group_size) {
-                self.expect(behaviour.place.heading, &sender, target, group);
+                self.expect(behaviour.place, &sender, target, group);
             }
         }
     }
@@ -107,7 +144,7 @@ impl Checker<'_> {
     fn report(self) -> Report {
         let (mut text, mut findings) = (String::new(), Findings::default());
         let (mut line, mut span, suggester) = (0, Span::default(), Suggester::default());
-        for (heading, target, event, sender) in self.misses {
+        for (heading, _, target, event, sender) in self.misses {
             if heading.line > line {
                 text.extend(std::iter::repeat_n('\n', heading.line - line.max(1)));
                 let start = text.len();
