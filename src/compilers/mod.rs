@@ -17,5 +17,6 @@ pub use interface::{is_interface, method_of_result, parameter_name};
 pub use methods::method_name;
 pub use purposes::{holds_addresses, is_compiler_made, names_constant};
 pub use variables::{
-    Naming, Purpose, is_laid_out_backwards, property_of_backing_field, says_it_has_parameters,
+    Naming, Purpose, is_laid_out_backwards, may_belong_to, property_of_backing_field,
+    says_it_has_parameters,
 };

@@ -118,6 +118,11 @@ pub fn says_it_has_parameters(entry_point: &str) -> bool {
     after_leading_counter(entry_point).is_some()
 }
 
+/// A parameter that UdonSharp 1.x named is never that of an entry point without a number.
+pub fn may_belong_to(parameter: &str, entry_point: &str) -> bool {
+    says_it_has_parameters(entry_point) || !parameter.ends_with("__param")
+}
+
 /// The property whose value C# keeps in the field of this name.
 pub fn property_of_backing_field(name: &str) -> Option<&str> {
     name.strip_prefix('_')?.strip_suffix("_k__BackingField")

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::compilers::Purpose;
+use crate::compilers::{Purpose, may_belong_to};
 use crate::decompile::tree::{Calls, Class, MethodId, Place, Storage, Uses, Var, Variable};
 
 /// Early UdonSharp names a parameter as it names a local. No method that reads it writes it, though.
@@ -125,11 +125,14 @@ impl Known {
     }
 
     pub fn may_take(&self, class: &Class, method: MethodId, var: Var) -> bool {
-        let is_private = class[method].event.is_none();
+        let event = class[method].event;
         match (self.fixed.get(&method), class[var].purpose) {
             (Some(list), _) => list.contains(&var),
-            (None, Purpose::Parameter(_)) => is_private || !self.of_events.contains(&var),
-            (None, purpose) => purpose == Purpose::Handover && is_private,
+            (None, Purpose::Parameter(_)) => event.is_none_or(|event| {
+                !self.of_events.contains(&var)
+                    && class[var].symbol.is_none_or(|it| may_belong_to(it, event))
+            }),
+            (None, purpose) => purpose == Purpose::Handover && event.is_none(),
         }
     }
 }
