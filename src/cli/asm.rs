@@ -91,7 +91,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     Ok(batch::run(&sources, console, work, |source, (bytes, remarks)| {
         remarks.print(&source.path, context);
         let path = outputs.claim(source)?;
-        outputs.write(&path, &bytes, console)
+        outputs.write(&path, bytes, console)
     }))
 }
 

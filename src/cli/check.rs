@@ -74,7 +74,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
             context.mention_api_after(&report);
         }
         let word = match (report.errors(), report.warnings()) {
-            (0, 0) => "clean",
+            (0, 0) if caveats.is_empty() => "clean",
+            (0, 0) => "checked in part",
             (0, _) => "with warnings",
             _ => "with errors",
         };

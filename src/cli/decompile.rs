@@ -46,6 +46,6 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         notes.iter().for_each(|note| context.console.note(&source.path, note));
         class.gaps().iter().for_each(|gap| context.console.warn(&source.path, gap));
         let path = outputs.claim_as(source, class.class_name())?;
-        outputs.write(&path, class.to_string().as_bytes(), &context.console)
+        outputs.write(&path, class.to_string().into_bytes(), &context.console)
     }))
 }

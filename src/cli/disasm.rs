@@ -76,6 +76,6 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
                 "the text holds control characters; write it to a file with `-o`",
             ));
         }
-        outputs.write(&path, text.as_bytes(), &context.console)
+        outputs.write(&path, text.into_bytes(), &context.console)
     }))
 }

@@ -336,6 +336,7 @@ fn check_finds_a_button_that_sends_what_isnt_exported() {
     check(misspelt(), ". --scenes --allow missing-event").exits(0);
     check(misspelt().edit(PLAYER, "m_CallState: 2", "m_CallState: 0"), PLAYER).exits(0);
     check(misspelt().without(LAMP_PATH), PLAYER).exits(0).says("1 behaviour not checked");
+    check(misspelt().without(LAMP_PATH), ".").exits(0).says("2 checked in part");
     let argument = "m_OnClick.m_PersistentCalls.m_Calls.Array.data[0].m_Arguments.m_StringArgument";
     check(misspelt().with(HALL, overriding(302, argument, "Dim")), HALL).exits(0);
     check(misspelt().with(HALL, overriding(302, argument, "Measure")), ".")

@@ -229,20 +229,24 @@ impl Outputs {
         }
     }
 
-    pub fn write(&self, path: &Path, bytes: &[u8], console: &Console) -> Result<Outcome, Failure> {
+    pub fn write(
+        &self,
+        path: &Path,
+        mut bytes: Vec<u8>,
+        console: &Console,
+    ) -> Result<Outcome, Failure> {
         if is_standard_stream(path) {
             return console.print(bytes).map(|()| Outcome::yes("written"));
         }
-        let mut sealed = None;
-        if let (Some(comment), Ok(text)) = (self.product.comment(), str::from_utf8(bytes)) {
+        if let (Some(comment), Ok(text)) = (self.product.comment(), str::from_utf8(&bytes)) {
             self.overwrite.check_text(path, text, comment)?;
-            sealed = Some(seal::sealed(text, comment));
+            bytes.extend(format!("\n{comment} {}\n", seal::of(text)).bytes());
         } else {
             self.overwrite.check(path, self.product)?;
         }
         if let (Destination::Folder(_), Some(folder)) = (&self.destination, path.parent()) {
             fs::create_dir_all(folder).map_err(Failure::write(path))?;
         }
-        staging::write(path, sealed.as_ref().map_or(bytes, String::as_bytes)).map(Outcome::written)
+        staging::write(path, &bytes).map(Outcome::written)
     }
 }

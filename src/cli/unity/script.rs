@@ -22,7 +22,7 @@ const PLAIN_GUID: &str = "264ec3c8a1d423f42a144da0df6c5ebe";
 
 const TEXT: &str = include_str!("UdonasmProgramAsset.cs");
 /// The checksums of the earlier releases' texts, which are upgraded.
-const RELEASED: [&str; 1] = ["3db43b9342c11a38"];
+const RELEASED: [&str; 1] = ["37ff34f35b524de5"];
 const OLD_SDK_SWITCH: &str = "#define SDK_WITHOUT_NETWORK_METADATA";
 const NAME: &str = "UdonasmProgramAsset.cs";
 const SDK_SOURCE: &str =
