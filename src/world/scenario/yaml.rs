@@ -108,10 +108,13 @@ fn weigh(given: &Given, depth: usize, count: &mut usize) -> Result<(), Limit> {
 }
 
 fn refusal(error: &libyaml_safer::Error, text: &str) -> ScenarioError {
-    let line = error.problem_mark().map_or(0, |at| at.line as usize) + 1;
+    let Some(at) = error.problem_mark() else { return ScenarioError::new(1, error) };
     let has_tabs = text.lines().any(|line| line.starts_with('\t'));
     let hint = if has_tabs { "; YAML is indented with spaces, not tabs" } else { "" };
-    ScenarioError::new(line, format!("{error}{hint}"))
+    let context = error.context().zip(error.context_mark()).filter(|(what, _)| !what.is_empty());
+    let context = context.map(|(what, start)| format!(", {what} at {start}")).unwrap_or_default();
+    let (problem, column) = (error.problem(), at.column + 1);
+    ScenarioError::new(at.line as usize + 1, format!("{problem} at column {column}{context}{hint}"))
 }
 
 /// By YAML's core schema.
