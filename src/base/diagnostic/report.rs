@@ -20,8 +20,13 @@ const LONGEST_QUOTED_LINE: usize = 1000;
 pub struct Report {
     sources: Sources<'static>,
     findings: Findings,
-    /// If the text is the disassembly of a compiler's program: its class, and where in that each span is.
-    class: Option<String>,
+    /// If the text is the disassembly of a compiler's program.
+    class: Option<Box<Class>>,
+}
+
+#[derive(Clone, Debug)]
+struct Class {
+    name: String,
     sites: HashMap<Span, Site>,
 }
 
@@ -41,25 +46,29 @@ impl Report {
         findings.kept.sort_by_key(|diagnostic| diagnostic.span.start);
         let sources =
             if findings.kept.is_empty() { Sources::default() } else { sources.to_owned() };
-        Self { sources, findings, ..Self::default() }
+        Self { sources, findings, class: None }
     }
 
-    pub(crate) fn place_in(&mut self, class: String, site: impl Fn(Span) -> Option<Site>) {
+    pub(crate) fn place_in(&mut self, name: String, site: impl Fn(Span) -> Option<Site>) {
         let kept = self.findings.kept.iter();
         let spans = kept.flat_map(|it| it.related.iter().map(|other| other.0).chain([it.span]));
-        self.sites = spans.filter_map(|span| Some((span, site(span)?))).collect();
-        self.class = Some(class);
+        let sites = spans.filter_map(|span| Some((span, site(span)?))).collect();
+        self.class = Some(Box::new(Class { name, sites }));
     }
 
     /// What the program is called, if a compiler made it and there are findings.
     pub fn class(&self) -> Option<&str> {
-        self.class.as_deref()
+        Some(&self.class.as_ref()?.name)
+    }
+
+    fn site(&self, span: Span) -> Option<&Site> {
+        self.class.as_ref()?.sites.get(&span)
     }
 
     /// The lines that stand for a finding's places, where nobody has seen the text.
     fn notes_in(&self, class: &str, file_name: &str, diagnostic: &Diagnostic) -> Vec<String> {
         let note = |before: &str, span: Span, after: &str| {
-            let site = self.sites.get(&span);
+            let site = self.site(span);
             let method = site.map(|site| format!(".{}", site.method)).unwrap_or_default();
             let written = self.source()[span.range()].lines().next().unwrap_or_default();
             let code = site.and_then(|site| site.statement.as_deref()).unwrap_or(written);
@@ -70,7 +79,7 @@ impl Report {
                 printable(&shortened(code, LONGEST_QUOTED_LINE))
             )
         };
-        let related = diagnostic.related.iter().filter(|other| self.sites.contains_key(&other.0));
+        let related = diagnostic.related.iter().filter(|other| self.site(other.0).is_some());
         let related = related.map(|other| note(&format!("{}, ", other.1), other.0, ""));
         [note("", diagnostic.span, &format!(" ({file_name})"))].into_iter().chain(related).collect()
     }
@@ -89,7 +98,7 @@ impl Report {
     pub fn findings(&self) -> impl Iterator<Item = Finding> + '_ {
         let files: Vec<_> = self.sources.files().map(|it| SimpleFile::new("", it.text)).collect();
         self.findings.kept.iter().map(move |diagnostic| Finding {
-            method: self.sites.get(&diagnostic.span).map(|site| site.method.clone()),
+            method: self.site(diagnostic.span).map(|site| site.method.clone()),
             ..Finding::of(diagnostic, &self.sources, &files)
         })
     }
@@ -151,7 +160,7 @@ impl Report {
             };
             let help = diagnostic.help.iter().map(|help| format!("help: {}", printable(help)));
             let mut notes = Vec::new();
-            if let Some(class) = &self.class {
+            if let Some(class) = self.class() {
                 (labels, longest) = (Vec::new(), 0);
                 notes = self.notes_in(class, &file_name, diagnostic);
             }
@@ -199,9 +208,8 @@ impl Report {
                 if finding.severity == Severity::Error { "error" } else { "warning" }.into();
             object["code"] = finding.code.into();
             object["related"] = Value::Array(related.collect());
-            if let Some(class) = &self.class {
-                (object["class"], object["method"]) =
-                    (class.as_str().into(), finding.method.into());
+            if let Some(class) = self.class() {
+                (object["class"], object["method"]) = (class.into(), finding.method.into());
             }
             object["help"] = finding.help.into();
             crate::base::printable::safe_json(&object.to_string())
