@@ -104,6 +104,12 @@ impl Writes {
             let chosen = variables.symbols.iter().filter(|symbol| !is_compiler_made(&symbol.name));
             collector.writes.exposed = chosen.map(|symbol| symbol.address).collect();
         }
+        if code.program.lacks_constants {
+            let slots = variables.symbols.iter().map(|symbol| symbol.address);
+            let unknown: Vec<_> =
+                slots.filter(|&slot| collector.writes.to(slot).is_empty()).collect();
+            collector.writes.exposed.extend(unknown);
+        }
         collector.writes
     }
 

@@ -242,6 +242,7 @@ impl<'p> Side<'p> {
             let is_constant = |masked: &String| {
                 (names_constant(masked) || !facts.is_default)
                     && !writes.is_variable(index)
+                    && !writes.has_unseen_writes(index)
                     && !undeclared.contains(&index)
             };
             facts.is_inline = is_short && entity.masked.as_ref().is_some_and(is_constant);

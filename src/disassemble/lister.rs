@@ -13,6 +13,11 @@ pub fn print_class(printer: &mut Printer, program: &Program) {
         printer.comment_line(0, &format!("# class {}", printable(&class)));
         printer.blank_line();
     }
+    if program.lacks_constants {
+        printer
+            .comment_line(0, "# The constants are unknown, since the compiled asset is missing.");
+        printer.blank_line();
+    }
 }
 
 pub struct Lister<'p> {

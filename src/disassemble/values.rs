@@ -68,6 +68,9 @@ impl<'p> Speller<'p> {
             self.holder = stem(&read_name(name).0).to_owned();
         }
         let (spelling, named) = self.type_name(&slot.ty, self.element_kind(&slot.value));
+        if self.program.lacks_constants && self.is_default(slot) {
+            return Ok((spelling, LiteralKind::Null.into()));
+        }
         let labelled = label_of.and_then(|label_of| self.addresses(slot, &named.ty, label_of));
         let literal = labelled.unwrap_or_else(|| self.value(&slot.value, &named.ty, position));
         Limit::LISTING_SIZE.check(self.spent).map(|()| (spelling, literal))

@@ -8,8 +8,8 @@ use crate::base::printable::{defuse, printable};
 use crate::catalog::Api;
 use crate::container::Error;
 use crate::disassemble;
-use crate::program::{Address, Program, SourceMap};
-use crate::project::input::{Content, Input, assemble_whole};
+use crate::program::{Address, Program};
+use crate::project::input::{Assembled, Input};
 
 /// How much of one line an excerpt shows.
 const LONGEST_LINE: usize = 200;
@@ -18,19 +18,14 @@ const LONGEST_LINE: usize = 200;
 #[derive(Clone, Debug)]
 pub struct Listing {
     program: Program,
-    source: Option<(Sources<'static>, SourceMap)>,
+    source: Option<Assembled>,
 }
 
 impl Listing {
     /// Assembles the input if it is text. With an API list, enum members may be written by name.
     pub fn new(input: Input, api: Option<&Api>) -> Result<Self, Error> {
-        match input.content {
-            Content::Compiled(program) => Ok(Self { program: *program, source: None }),
-            Content::Text(text) => {
-                let (program, map) = assemble_whole(&text, api)?;
-                Ok(Self { program, source: Some((text.sources, map)) })
-            }
-        }
+        let (program, source) = input.assemble(api)?;
+        Ok(Self { program, source })
     }
 
     /// The program.
@@ -82,7 +77,7 @@ impl Listing {
         Ok(LineMap { lines: lines.collect(), end: self.program.code_end() })
     }
 
-    fn text_and_map(&self) -> Result<Cow<'_, (Sources<'static>, SourceMap)>, Error> {
+    fn text_and_map(&self) -> Result<Cow<'_, Assembled>, Error> {
         Ok(match &self.source {
             Some(source) => Cow::Borrowed(source),
             None => {

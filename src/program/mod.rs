@@ -45,6 +45,8 @@ pub struct Program {
     pub(crate) network: Vec<NetworkEntry>,
     pub(crate) unity_objects: Vec<UnityObject>,
     pub(crate) container: Container,
+    /// It is a compiler's text, in which null stands for a first value that is unknown.
+    pub(crate) lacks_constants: bool,
 }
 
 impl Program {

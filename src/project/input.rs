@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::names::Role;
 use crate::assemble::{Assembly, Options, Text, assemble_text};
-use crate::base::diagnostic::{Findings, Report};
+use crate::base::diagnostic::{Findings, Report, Sources};
 use crate::catalog::Api;
 use crate::container::asset::{self, Envelope};
 use crate::container::{self, Error, FileKind, Format, Opened, codec};
@@ -122,10 +122,22 @@ impl Input {
 
     /// The program, assembled if this is text. With an API list, enum members may be written by name.
     pub fn into_program(self, api: Option<&Api>) -> Result<Program, Error> {
-        match self.content {
-            Content::Compiled(program) => Ok(*program),
-            Content::Text(text) => Ok(assemble_whole(&text, api)?.0),
+        Ok(self.assemble(api)?.0)
+    }
+
+    /// The same, with the text that it was assembled from.
+    pub(crate) fn assemble(self, api: Option<&Api>) -> Result<(Program, Option<Assembled>), Error> {
+        let lacks_constants = self.caveat().is_some();
+        let text = match self.content {
+            Content::Compiled(program) => return Ok((*program, None)),
+            Content::Text(text) => text,
+        };
+        let Assembly { program, map, findings, .. } =
+            assemble_text(&text, Options { api, sdk_only: false });
+        if findings.has_errors() {
+            return Err(Report::in_files(&text.sources, findings).into());
         }
+        Ok((Program { lacks_constants, ..program }, Some((text.sources, map))))
     }
 
     /// [`Note::UnknownConstants`], the one note that bears on the program itself.
@@ -188,15 +200,5 @@ pub(crate) fn program_of(envelope: &Envelope) -> Result<(Program, bool), Error> 
     Ok((program, is_regular))
 }
 
-/// Fails with the text's errors.
-pub(crate) fn assemble_whole(
-    text: &Text,
-    api: Option<&Api>,
-) -> Result<(Program, SourceMap), Error> {
-    match assemble_text(text, Options { api, sdk_only: false }) {
-        Assembly { findings, .. } if findings.has_errors() => {
-            Err(Report::in_files(&text.sources, findings).into())
-        }
-        Assembly { program, map, .. } => Ok((program, map)),
-    }
-}
+/// A text, and where in it each part of its program stands.
+pub(crate) type Assembled = (Sources<'static>, SourceMap);

@@ -14,6 +14,17 @@ enum Token {
     Quoted,
 }
 
+const INSPECTOR_ATTRIBUTES: [&str; 7] =
+    ["Tooltip", "Header", "Space", "Range", "TextArea", "HelpURL", "AddComponentMenu"];
+
+/// In tokens.
+const LONGEST_ATTRIBUTE: usize = 64;
+
+/// Whether there is nothing, or one pair of brackets: no second attribute follows a comma.
+fn is_one_list(tokens: &[&[u8]]) -> bool {
+    matches!(tokens, [] | [b"(", ..]) && tokens.iter().rev().skip(1).all(|it| *it != b")")
+}
+
 /// Bytes, since scripts in Shift-JIS are common, and C#'s own words are ASCII in any code page.
 pub struct Script(Vec<u8>);
 
@@ -30,6 +41,32 @@ impl Script {
     /// All but white space and comments.
     pub fn tokens(&self) -> impl Iterator<Item = &[u8]> {
         Token::lexer(&self.0).spanned().map(|(_, span)| &self.0[span])
+    }
+
+    /// The tokens that bear on its program: all but the attributes that only the Inspector sees, and
+    /// those of `others`.
+    pub fn code(&self, others: &[&str]) -> Vec<&[u8]> {
+        let is_ignored =
+            |name: &[u8]| INSPECTOR_ATTRIBUTES.iter().chain(others).any(|it| it.as_bytes() == name);
+        let (mut code, tokens) = (Vec::<&[u8]>::new(), Vec::from_iter(self.tokens()));
+        let mut rest = &tokens[..];
+        while let [first, after @ ..] = rest {
+            let follows_member =
+                matches!(code.last().copied(), None | Some(b";" | b"{" | b"}" | b"]"));
+            let length = after.iter().take(LONGEST_ATTRIBUTE).position(|it| *it == b"]");
+            match length.filter(|_| *first == b"[" && follows_member).map(|it| after.split_at(it)) {
+                Some(([name, arguments @ ..], [_, beyond @ ..]))
+                    if is_ignored(name) && is_one_list(arguments) =>
+                {
+                    rest = beyond
+                }
+                _ => {
+                    code.push(*first);
+                    rest = after;
+                }
+            }
+        }
+        code
     }
 
     /// Each class, struct, enum and interface, with its namespace.
@@ -97,6 +134,16 @@ mod tests {
             Script::new(b"a /* b **/ = \"//c\" + '\"' + @\"d\\\"; // e\r\n#region f\r\ng".into());
         let tokens = ["a", "=", "\"//c\"", "+", "'\"'", "+", "@\"d\\\"", ";", "g"];
         assert_eq!(script.tokens().collect::<Vec<_>>(), tokens.map(str::as_bytes));
+    }
+
+    #[test]
+    fn only_the_inspectors_attributes_are_no_code() {
+        let code = |text: &str| Script::new(text.into()).code(&[]).concat();
+        assert_eq!(
+            code("{ [Space] [UdonSynced] [Range(0, 1)] int a = b[Space]; }"),
+            b"{[UdonSynced]inta=b[Space];}"
+        );
+        assert_eq!(code("[Header(\"a\"), UdonSynced]"), b"[Header(\"a\"),UdonSynced]");
     }
 
     #[test]

@@ -53,7 +53,10 @@ fn a_changed_submodule_is_noted() {
         sandbox.git("-C Shared commit -qm change");
         commit(&sandbox);
     }
-    sandbox.run("git diff HEAD~1 HEAD").says("Shared: this submodule changed");
+    sandbox
+        .run("git diff HEAD~1 HEAD")
+        .exits(1)
+        .prints("Not compared: Shared: this submodule changed");
 }
 
 #[test]

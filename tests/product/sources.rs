@@ -129,3 +129,20 @@ fn a_source_that_changed_without_its_compiled_asset_is_not_called_unchanged() {
     sandbox.write(SOURCE, sandbox.read(SOURCE).replace("__Log__", "__LogError__"));
     sandbox.run("git diff").exits(1).prints("its program wasn't rebuilt").prints("__LogError__");
 }
+
+#[test]
+fn an_unknown_constant_is_never_printed_as_zero_nor_jumped_to() {
+    let text = r#".data_start  .export clicks  clicks: %SystemInt32, null
+            __Int32_0: %SystemInt32, null  __back_0: %SystemUInt32, null .data_end
+        .code_start  .export _interact  _interact: PUSH, clicks  PUSH, __Int32_0  PUSH, clicks
+            EXTERN, "SystemInt32.__op_Addition__SystemInt32_SystemInt32__SystemInt32"
+            JUMP_INDIRECT, __back_0 .code_end"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asset", source(GRAPH, text));
+    let class = sandbox.run("decompile a.asset").exits(0).prints("clicks += _unknown");
+    class
+        .prints("public int clicks; // udonasm: its first value is unknown")
+        .prints("can't be told");
+    let text = sandbox.run("disasm a.asset").exits(0).prints("# The constants are unknown");
+    text.prints("__Int32_0: %SystemInt32, null");
+}

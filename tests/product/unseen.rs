@@ -123,6 +123,25 @@ fn a_file_that_cant_be_read_is_in_the_report_itself() {
 }
 
 #[test]
+fn a_prefab_that_one_version_lacks_invents_no_change() {
+    let new = sample().without("Assets/Player.prefab").edit(
+        "Assets/Hall.unity",
+        "m_Name: Hall",
+        "m_Name: Room",
+    );
+    let run = review(&sample(), &new, "").exits(1).prints("Hall.unity: one version lacks 1 prefab");
+    assert!(!run.prints("with its 1 behaviour").stdout.contains("Scene changed"));
+}
+
+#[test]
+fn a_prefabs_change_is_only_counted_in_its_instances() {
+    let new = sample().edit("Assets/Player.prefab", "proximity: 2", "proximity: 7");
+    let new = new.edit("Assets/Hall.unity", "m_Name: Hall", "m_Name: Room");
+    let run = review(&sample(), &new, "").exits(1).prints("1 object in instances changed as");
+    assert_eq!(run.stdout.matches("proximity").count(), 1);
+}
+
+#[test]
 fn git_reviews_a_text_whose_included_file_changed() {
     let sandbox = Sandbox::new();
     sandbox.git("init -q");

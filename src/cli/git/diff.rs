@@ -51,7 +51,7 @@ pub fn run(
         named.as_ref().is_none_or(|it| it.contains(path) || it.contains(&path.with_extension("cs")))
     };
     let names_scene = arguments.paths.iter().any(|path| Role::of(path) == Role::Scene);
-    let review = options.review([&old, &new], context, |reviewer| {
+    let mut review = options.review([&old, &new], context, |reviewer| {
         reviewer.scenes(options.scenes.are_wanted() || names_scene).changes(&files, is_named)
     })?;
     for path in store
@@ -59,7 +59,13 @@ pub fn run(
         .iter()
         .filter(|it| files.iter().flatten().flatten().any(|path| path == *it))
     {
-        console.warn(path, "not fetched from LFS: it is too large to be a likely program");
+        review.miss(path, "not fetched from LFS: it is too large to be a likely program");
+    }
+    let options_for_git = with_sides(&["--no-renames", "--ignore-submodules=none"], &places);
+    for change in changes::changed(&Repository::default(), &options_for_git, &arguments.paths)? {
+        if change.entries().any(Entry::is_submodule) {
+            review.miss(change.path(), "this submodule changed; run the command inside it");
+        }
     }
     options.write(&review, context)?;
     Ok(review::status(&review))
@@ -103,12 +109,6 @@ fn named(
     console: &Console,
 ) -> Result<Option<HashSet<PathBuf>>, Failure> {
     let here = Repository::default();
-    let options = with_sides(&["--no-renames", "--ignore-submodules=none"], places);
-    for change in changes::changed(&here, &options, paths)? {
-        if change.entries().any(Entry::is_submodule) {
-            console.note(change.path(), "this submodule changed; its programs aren't compared, so run the command inside it");
-        }
-    }
     let Some(first) = paths.first() else { return Ok(None) };
     let mut named = HashSet::new();
     for place in places {

@@ -43,7 +43,8 @@ pub fn substitute(class: &mut Class) {
             Value::Object(id) => !is_immutable(class, class.program.object(*id).ty.as_deref()),
             value => matches!(value, Value::UnityObject(_)),
         };
-        is_constant[var.0] = is_this || is_made && (!has_identity || is_only_passed[var.0]);
+        let is_known = !class.is_unknown(var) && (!has_identity || is_only_passed[var.0]);
+        is_constant[var.0] = is_this || is_made && is_known;
         if is_this {
             class[var].purpose = Purpose::Temporary;
         } else if is_made && !is_constant[var.0] {

@@ -64,6 +64,8 @@ pub fn name(class: &mut Class, uses: &Uses) -> Members {
     for var in unnamed {
         let wish = held_name(class, var)
             .map_or_else(|| for_type(&class[var].ty), |it| identifier(&lower_camel(it)));
+        let is_unknown = class.is_unknown(var) && uses.writes(var) == 0;
+        let wish = if is_unknown { format!("unknown{}", upper_camel(&wish)) } else { wish };
         class[var].name = names.claim(&format!("_{wish}"), |_| true);
     }
     Members { fields, properties, accessors, names, helpers }

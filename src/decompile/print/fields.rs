@@ -77,6 +77,10 @@ impl Printer<'_, '_> {
     pub fn with_first_value(&mut self, var: Var, head: Tokens, end: &'static str) {
         let variable = &self.class[var];
         let slot = variable.slot.filter(|&slot| !self.class.starts_as_this(slot));
+        if slot.is_some() && self.class.is_unknown(var) {
+            let remark = TokenKind::Comment.of("// udonasm: its first value is unknown");
+            return self.line(cs!("{}{} {}", head, cs!(end), remark));
+        }
         let own = slot.map(|slot| {
             (
                 self.class.first_value(slot),

@@ -117,6 +117,11 @@ impl<'p> Class<'p> {
         }
     }
 
+    /// Whether the program doesn't say what a variable starts with.
+    pub fn is_unknown(&self, var: Var) -> bool {
+        self.program.lacks_constants && self[var].symbol.is_some()
+    }
+
     pub fn add(&mut self, variable: Variable<'p>) -> Var {
         self.variables.push(variable);
         Var(self.variables.len() - 1)

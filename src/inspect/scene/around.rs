@@ -14,13 +14,15 @@ use crate::project::{FileError, Project};
 pub struct Around<'a> {
     project: &'a Project,
     scene: &'a Path,
+    /// The prefabs to take for missing.
+    pub hidden: &'a [String],
     /// The programs that are there, and can't be read.
     failures: RefCell<Vec<FileError>>,
 }
 
 impl<'a> Around<'a> {
     pub fn new(project: &'a Project, scene: &'a Path) -> Self {
-        Self { project, scene, failures: RefCell::default() }
+        Self { project, scene, hidden: &[], failures: RefCell::default() }
     }
 
     /// The path of an asset, as it should be shown.
@@ -29,7 +31,8 @@ impl<'a> Around<'a> {
     }
 
     pub fn prefab(&self, guid: u128) -> Option<Prefab> {
-        let path = self.project.file(guid, self.scene)?;
+        let is_hidden = self.hidden.contains(&format!("{guid:032x}"));
+        let path = self.project.file(guid, self.scene).filter(|_| !is_hidden)?;
         let content = has_extension(path, "prefab").then(|| self.project.read(path));
         let content = content.transpose().map_err(|error| error.cause);
         Some(Prefab { path: project_path(path), content })

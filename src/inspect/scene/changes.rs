@@ -5,8 +5,10 @@ use serde::Serialize;
 
 use super::controls::Control;
 use super::datum::Datum;
-use super::model::{Behaviour, Setting};
+use super::model::{Behaviour, Place, Setting};
 use super::pairs::Pairs;
+
+const PREFAB_INSTANCE: u32 = 1001;
 
 /// A behaviour that was added, removed or changed. Without a program, it may also be a control that
 /// is wired otherwise, or a GameObject that was switched on or off with behaviours under it.
@@ -22,6 +24,9 @@ pub struct BehaviourChange {
     /// Whether another program has the same path, so that the path alone doesn't tell which it is.
     #[serde(skip)]
     pub shares_path: bool,
+    /// Whether it is part of an instance, so that the change may be its prefab's.
+    #[serde(skip)]
+    pub is_in_instance: bool,
     /// What changed in it. For one that was added, its values.
     pub values: Vec<ValueChange>,
 }
@@ -55,9 +60,16 @@ pub fn between(versions: [Version; 2]) -> Vec<BehaviourChange> {
     changes
 }
 
-fn of_object(object: &str, values: Vec<ValueChange>) -> BehaviourChange {
-    let object = object.to_owned();
-    BehaviourChange { status: "changed", object, program: None, shares_path: false, values }
+fn of_object(object: &str, place: Place, values: Vec<ValueChange>) -> BehaviourChange {
+    let (object, is_in_instance) = (object.to_owned(), place.heading.class == PREFAB_INSTANCE);
+    BehaviourChange {
+        status: "changed",
+        object,
+        program: None,
+        shares_path: false,
+        is_in_instance,
+        values,
+    }
 }
 
 fn of_behaviours(versions: [Version; 2]) -> Vec<BehaviourChange> {
@@ -72,8 +84,8 @@ fn of_behaviours(versions: [Version; 2]) -> Vec<BehaviourChange> {
     let shared: HashSet<_> =
         neighbours.filter(|it| it[0].guid != it[1].guid).map(|it| &it[0].object).collect();
     let change = |status, it: &Behaviour, values| {
-        let (object, program) = (it.object.clone(), it.program.clone());
-        BehaviourChange { status, shares_path: shared.contains(&object), object, program, values }
+        let (shares_path, program) = (shared.contains(&it.object), it.program.clone());
+        BehaviourChange { status, shares_path, program, ..of_object(&it.object, it.place, values) }
     };
     let (mut changes, mut switched) = (Vec::new(), HashSet::default());
     for pair in pairs.all() {
@@ -89,7 +101,7 @@ fn of_behaviours(versions: [Version; 2]) -> Vec<BehaviourChange> {
                 {
                     let mut switch = Comparer::new(versions);
                     switch.setting("active", [Some(!is_active), Some(is_active)]);
-                    changes.push(of_object(path, switch.changes));
+                    changes.push(of_object(path, new.place, switch.changes));
                 }
                 comparer.settings(old, new);
                 comparer.values(&old.values, &new.values);
@@ -138,7 +150,7 @@ fn of_controls(versions: [Version; 2]) -> Vec<BehaviourChange> {
             comparer.list(name, old, new);
         }
         if let (Some(control), false) = (pair[1].or(pair[0]), comparer.changes.is_empty()) {
-            changes.push(of_object(&control.object, comparer.changes));
+            changes.push(of_object(&control.object, control.place, comparer.changes));
         }
     }
     changes

@@ -53,7 +53,18 @@ pub struct Scene {
 impl Project {
     /// Reads a scene or a prefab as a stream, and keeps only what bears on Udon.
     pub fn scene(&self, path: &Path) -> Result<Scene, FileError> {
-        Scene::read(&mut self.open(path)?, &Around::new(self, path)).map_err(self.blame(path))
+        self.scene_without(path, &[])
+    }
+
+    /// The same, as if the prefabs with these guids were missing.
+    pub(crate) fn scene_without(
+        &self,
+        path: &Path,
+        prefabs: &[String],
+    ) -> Result<Scene, FileError> {
+        let mut around = Around::new(self, path);
+        around.hidden = prefabs;
+        Scene::read(&mut self.open(path)?, &around).map_err(self.blame(path))
     }
 
     /// Like [`Scene::check`], without what a prefab is to blame for that is checked too, or is VRChat's.

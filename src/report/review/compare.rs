@@ -96,7 +96,7 @@ impl Comparer<'_> {
             }
         }
         let lacks = sides.map(|side| {
-            side.is_some_and(|it| !it.built.as_ref().is_some_and(|it| it.has_constants))
+            side.is_some_and(|it| !it.built.as_ref().is_some_and(|it| it.has_constants()))
         });
         let is_lopsided = lacks[0] != lacks[1] && present().count() == 2;
         let reason = match lacks {
@@ -115,7 +115,8 @@ impl Comparer<'_> {
             _ if sources.are_edited() => lack(sides, lacks),
             _ => return Ok((None, None)),
         };
-        let has_sources = present().all(|side| side.source.is_some());
+        // Where there is a script, its own diff says more than a text without constants.
+        let has_sources = present().all(|side| side.source.is_some() && side.script.is_none());
         let entry =
             if has_sources && sources.are_edited() { self.unbuilt(sides, sources)? } else { None };
         // A graph's text and its values are all that there is to it.
@@ -189,7 +190,7 @@ fn entry_of(sides: Sides, versions: Pair<&Version>, diff: Diff) -> Entry {
         class: versions.iter().rev().flatten().find_map(|version| version.class()),
         source: source.map(shown),
         diff,
-        has_constants: versions.iter().flatten().all(|version| version.has_constants),
+        has_constants: versions.iter().flatten().all(|version| version.has_constants()),
         still_named: Vec::new(),
     }
 }

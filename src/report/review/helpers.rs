@@ -46,7 +46,7 @@ pub fn compare(
     review
 }
 
-/// The new version, unless only comments and white space tell it from the old one.
+/// The new version, unless its code is the old one's.
 fn edited(
     projects: [&Project; 2],
     old: Option<&Path>,
@@ -54,7 +54,7 @@ fn edited(
 ) -> Result<Option<Script>, FileError> {
     let old = old.map(|path| projects[0].read(path)).transpose()?.map(Script::new);
     let new = Script::new(projects[1].read(new)?);
-    Ok((!old.is_some_and(|old| old.tokens().eq(new.tokens()))).then_some(new))
+    Ok((!old.is_some_and(|old| old.code(&[]) == new.code(&[]))).then_some(new))
 }
 
 struct Mentions<'a> {

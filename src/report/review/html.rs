@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::marks::{Word, mark_changes, words};
 use super::model::{Review, Status};
+use super::scene_lines::scene_sections;
 use super::sections::{Section, Subject, sections};
 use super::wording::NOT_COMPARED;
 use crate::base::tokens::TokenKind;
@@ -32,6 +33,7 @@ const LOOKAHEAD: usize = 8;
 
 pub fn render(review: &Review, stat: bool) -> String {
     let (mut page, sections) = (HEAD.to_owned(), sections(review, stat));
+    let scenes = scene_sections(&review.scenes);
     page.extend(review.closing_count().map(|count| format!("<p>{count}</p>\n")));
     for missed in &review.not_compared {
         let _ =
@@ -39,15 +41,15 @@ pub fn render(review: &Review, stat: bool) -> String {
     }
     page.push_str("<nav aria-label=\"Index\"><ul>\n");
     page.extend(sections.iter().enumerate().map(|(index, section)| index_row(index, section)));
-    for (index, scene) in review.scenes.iter().enumerate() {
+    for (index, scene) in scenes.iter().enumerate() {
         let _ = writeln!(page, "<li><a href=\"#scene{index}\">{}</a></li>", scene.heading(code));
     }
     page.push_str("</ul></nav>\n<main>\n");
     sections.iter().enumerate().for_each(|(index, section)| fold(&mut page, index, section));
-    for (index, scene) in review.scenes.iter().enumerate() {
+    for (index, scene) in scenes.iter().enumerate() {
         let _ = writeln!(page, "<details id=\"scene{index}\" open>");
         let _ = writeln!(page, "<summary><h2>{}</h2></summary>\n<ul>", scene.heading(code));
-        page.extend(scene.lines().map(|line| format!("<li>{}</li>\n", code(&line))));
+        page.extend(scene.lines.iter().map(|line| format!("<li>{}</li>\n", code(line))));
         page.push_str("</ul>\n</details>\n");
     }
     page + "</main>\n</body>\n</html>\n"

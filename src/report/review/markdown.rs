@@ -3,7 +3,7 @@
 
 use super::html::code;
 use super::model::Review;
-use super::scenes::SceneEntry;
+use super::scene_lines::{SceneSection, scene_sections};
 use super::sections::{Section, Subject, sections};
 use super::text;
 use super::wording::NOT_COMPARED;
@@ -29,7 +29,7 @@ struct Fold {
 
 pub fn render(review: &Review, stat: bool) -> String {
     let mut folds: Vec<_> = sections(review, stat).iter().map(Fold::of).collect();
-    folds.extend(review.scenes.iter().map(Fold::of_scene));
+    folds.extend(scene_sections(&review.scenes).iter().map(Fold::of_scene));
     let count = folds.len();
     let mut room = Room(LONGEST_COMMENT - CLOSING_LINES);
     // What matters most takes its room first, and of the rest, whatever is shortest.
@@ -101,10 +101,10 @@ impl Fold {
         }
     }
 
-    fn of_scene(scene: &SceneEntry) -> Self {
+    fn of_scene(scene: &SceneSection) -> Self {
         let (warnings, hunks, fence, left_out) = Default::default();
         let head = format!("<details><summary>{}</summary>\n\n", scene.heading(code));
-        let summary = scene.lines().map(|line| format!("* {}\n", span(&line))).collect();
+        let summary = scene.lines.iter().map(|line| format!("* {}\n", span(line))).collect();
         Self { head, warnings, summary, hunks, fence, left_out }
     }
 

@@ -15,6 +15,7 @@ mod model;
 mod pairing;
 mod plan;
 mod reviewer;
+mod scene_lines;
 mod scenes;
 mod sections;
 mod side;

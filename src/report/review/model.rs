@@ -1,7 +1,7 @@
 //! What a review holds, whatever its format.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -146,6 +146,11 @@ impl Review {
         self.not_compared.append(&mut other.not_compared);
         self.warnings.append(&mut other.warnings);
         self.unchanged += other.unchanged;
+    }
+
+    /// Lists a file that the caller had to leave out.
+    pub fn miss(&mut self, path: &Path, reason: &str) {
+        self.not_compared.push(NotCompared::new(shown(path), reason));
     }
 
     /// Whether all was compared, and is the same.

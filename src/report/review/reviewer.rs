@@ -97,7 +97,7 @@ impl<'a> Reviewer<'a> {
         for pairs in [&mut plan.scenes, &mut plan.archives] {
             *pairs = pairs.par_drain(..).filter(|pair| !are_equal(projects, pair)).collect();
         }
-        review.append(self.carry_out(plan));
+        review.append(self.carry_out(plan, |_| true));
         review
     }
 
@@ -111,12 +111,18 @@ impl<'a> Reviewer<'a> {
         let projects = self.comparer.projects;
         let mut files = [files, &self.includers(files)].concat();
         files.retain(|pair| pair.iter().flatten().any(|path| self.bears_on_udon(path)));
+        let changed: HashSet<_> = files.iter().flatten().flatten().cloned().collect();
+        let is_rebuilt =
+            |it: &Parts| it.source.iter().chain(&it.program).any(|it| changed.contains(it));
         let mut plan = Plan::of(projects, files);
         plan.programs.retain(|pair| pair.iter().flatten().flat_map(Parts::paths).any(&is_wanted));
         for pairs in [&mut plan.scenes, &mut plan.archives, &mut plan.scripts] {
             pairs.retain(|pair| pair.iter().flatten().any(|path| is_wanted(path)));
         }
-        Review { unchanged_words: Some("rebuilt without change"), ..self.carry_out(plan) }
+        Review {
+            unchanged_words: Some("rebuilt without change"),
+            ..self.carry_out(plan, is_rebuilt)
+        }
     }
 
     fn bears_on_udon(&self, path: &Path) -> bool {
@@ -144,7 +150,8 @@ impl<'a> Reviewer<'a> {
         texts.filter(differs).map(|path| [Some(path.clone()), Some(path.clone())]).collect()
     }
 
-    fn carry_out(&self, mut plan: Plan) -> Review {
+    /// `counts` says whether a program that is the same is worth counting.
+    fn carry_out(&self, mut plan: Plan, counts: impl Fn(&Parts) -> bool) -> Review {
         let projects = self.comparer.projects;
         let count = plan.programs.len() + plan.scenes.len();
         let done = |outcome: Result<Review, FileError>| {
@@ -152,7 +159,10 @@ impl<'a> Reviewer<'a> {
             outcome.unwrap_or_else(Review::from)
         };
         let programs = plan.programs.par_iter().with_max_len(1);
-        let programs: Vec<_> = programs.map(|it| done(self.comparer.program(it))).collect();
+        let mut programs: Vec<_> = programs.map(|it| done(self.comparer.program(it))).collect();
+        for (pair, review) in plan.programs.iter().zip(&mut programs) {
+            review.unchanged *= usize::from(pair.iter().flatten().any(&counts));
+        }
         let scenes = plan.scenes.par_iter().with_max_len(1);
         let scenes: Vec<_> = scenes.map(|pair| done(scenes::compare(projects, pair))).collect();
         let in_review =

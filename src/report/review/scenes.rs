@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use super::model::{Review, Status};
 use super::pairing::Pair;
-use crate::base::printable::{printable, shown};
-use crate::inspect::{BehaviourChange, Scene, ValueChange};
-use crate::project::{FileError, Project};
+use super::plan::latest;
+use crate::base::printable::{counted, shown};
+use crate::inspect::{BehaviourChange, Scene};
+use crate::project::{FileError, Project, Role};
 
 /// A scene or a prefab whose behaviours differ.
 #[derive(Debug, Serialize)]
@@ -25,20 +26,37 @@ pub struct SceneEntry {
 }
 
 pub fn compare(projects: [&Project; 2], paths: &Pair<PathBuf>) -> Result<Review, FileError> {
-    let read = |side: usize| {
-        paths[side].as_ref().map_or(Ok(Scene::default()), |it| projects[side].scene(it))
+    let read = |side: usize, hidden: &[String]| {
+        paths[side]
+            .as_ref()
+            .map_or(Ok(Scene::default()), |it| projects[side].scene_without(it, hidden))
     };
-    let (old, new) = (read(0)?, read(1)?);
-    let (behaviours, mut review) = (new.changes_since(&old), Review::default());
+    let (mut old, mut new, mut review) = (read(0, &[])?, read(1, &[])?, Review::default());
     let names = [0, 1].map(|side| Some(projects[side].name_of(paths[side].as_ref()?)));
-    let name = names.iter().flatten().last().cloned().unwrap_or_default();
-    // What both versions lack alike hides no change, but may explain one.
-    if !behaviours.is_empty() || old.warnings != new.warnings {
-        review
-            .warnings
-            .extend(new.warnings.into_iter().chain(old.warnings).map(|it| (name.clone(), it)));
+    let name = latest(&names).cloned().unwrap_or_default();
+    if [0, 1].iter().any(|&side| paths[side].as_ref().is_some_and(|it| projects[side].is_named(it)))
+    {
+        let warnings = new.warnings.iter().chain(&old.warnings);
+        review.warnings.extend(warnings.map(|it| (name.clone(), it.clone())));
         review.warnings.dedup();
     }
+    // All that is in a prefab which only one version can see would pass for added or removed.
+    let mut lopsided = Vec::new();
+    for (scene, other) in [(&old, 1), (&new, 0)] {
+        let has = |guid: &&String| {
+            let place = u128::from_str_radix(guid, 16).ok().zip(paths[other].as_ref());
+            place
+                .and_then(|(guid, near)| projects[other].file(guid, near))
+                .is_some_and(|it| Role::of(it) == Role::Scene)
+        };
+        lopsided.extend(scene.missing_prefabs.iter().filter(has).cloned());
+    }
+    if !lopsided.is_empty() {
+        (old, new) = (read(0, &lopsided)?, read(1, &lopsided)?);
+        let prefabs = counted(lopsided.len(), "prefab");
+        review.miss(&name, &format!("one version lacks {prefabs} that it has instances of"));
+    }
+    let behaviours = new.changes_since(&old);
     if !behaviours.is_empty() {
         let [old_path, new_path] = names.map(|name| Some(shown(&name?)));
         review.scenes.push(SceneEntry {
@@ -49,34 +67,4 @@ pub fn compare(projects: [&Project; 2], paths: &Pair<PathBuf>) -> Result<Review,
         });
     }
     Ok(review)
-}
-
-impl SceneEntry {
-    /// `quote` sets text from the files apart.
-    pub(super) fn heading(&self, quote: impl Fn(&str) -> String) -> String {
-        let path = self.new_path.as_ref().or(self.old_path.as_ref()).map_or("", String::as_str);
-        let kind = if path.to_lowercase().ends_with(".prefab") { "Prefab" } else { "Scene" };
-        format!("{kind} {}: {}", self.status, quote(path))
-    }
-
-    /// Such as `Player/UI: brightness 0.9 → 0.35`. All of each is text from the files.
-    pub(super) fn lines(&self) -> impl Iterator<Item = String> {
-        self.behaviours.iter().flat_map(
-            |BehaviourChange { status, object, program, shares_path, values, .. }| {
-                let program = program.as_deref().unwrap_or("with no known program");
-                let whole = (*status != "changed").then(|| format!("behaviour {program} {status}"));
-                let values =
-                    values.iter().map(|ValueChange { name, old, new, .. }| match (old, new) {
-                        (Some(old), Some(new)) => format!("{name} {old} → {new}"),
-                        (Some(old), None) => format!("{name} {old} removed"),
-                        (None, new) => format!("{name} = {}", new.as_deref().unwrap_or_default()),
-                    });
-                let which = if *shares_path { format!(" (in {program})") } else { String::new() };
-                whole
-                    .into_iter()
-                    .chain(values.map(move |value| value + &which))
-                    .map(move |line| printable(&format!("{object}: {line}")).into_owned())
-            },
-        )
-    }
 }

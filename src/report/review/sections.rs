@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::model::{Entry, Review, Status, StillNamed};
 use super::wording::summary;
 use crate::base::printable::counted;
-use crate::diff::{self, Change, ChangeKind, Hunk};
+use crate::diff::{self, Change, Hunk};
 
 pub struct Section<'a> {
     pub subject: Subject<'a>,
@@ -66,10 +66,9 @@ pub fn sections(review: &Review, stat: bool) -> Vec<Section<'_>> {
 }
 
 fn has_more_than_hunks(entry: &Entry) -> bool {
-    let is_in_hunks = |change: &Change| match change.subject {
-        diff::Subject::Event => change.kind == ChangeKind::Changed,
-        subject => matches!(subject, diff::Subject::Function | diff::Subject::Extern),
-    };
+    use diff::Subject::{Event, Extern, Function, PublicVariable};
+    let is_in_hunks =
+        |it: &Change| matches!(it.subject, Event | Function | PublicVariable | Extern);
     !entry.has_constants
         || !entry.still_named.is_empty()
         || !entry.diff.changes.iter().all(is_in_hunks)
@@ -162,7 +161,15 @@ impl Section<'_> {
 
     pub fn summary(&self, quote: impl Fn(&str) -> String) -> Vec<String> {
         match &self.subject {
-            Subject::Program { .. } => summary(&self.entry.diff.changes, quote).collect(),
+            Subject::Program { .. } => {
+                use diff::Subject::{Ability, GraphValue};
+                // Of a program that is shown whole, only what its lines don't say is news.
+                let is_shown_whole =
+                    self.entry.status() != Status::Changed && !self.hunks.is_empty();
+                let mut changes = self.entry.diff.changes.clone();
+                changes.retain(|it| !is_shown_whole || matches!(it.subject, Ability | GraphValue));
+                summary(&changes, quote).collect()
+            }
             Subject::Shared { places, .. } => {
                 let mut holders = IndexMap::<_, Vec<_>>::new();
                 for (entry, functions) in places {

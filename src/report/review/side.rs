@@ -30,8 +30,6 @@ pub struct Version {
     pub extras: Option<String>,
     /// Whether a person wrote this very text.
     pub is_own_text: bool,
-    /// False for a compiler's text.
-    pub has_constants: bool,
 }
 
 impl Version {
@@ -52,10 +50,13 @@ impl Version {
     }
 
     fn of(input: Input, path: String, api: Option<&Api>) -> Result<Self, Error> {
-        let has_constants = input.caveat().is_none();
-        let is_own_text = has_constants && input.text().is_some();
+        let is_own_text = input.caveat().is_none() && input.text().is_some();
         let extras = input.extras().map(str::to_owned);
-        Ok(Self { path, extras, is_own_text, has_constants, program: input.into_program(api)? })
+        Ok(Self { path, extras, is_own_text, program: input.into_program(api)? })
+    }
+
+    pub fn has_constants(&self) -> bool {
+        !self.program.lacks_constants
     }
 
     pub fn class(&self) -> Option<String> {

@@ -51,7 +51,11 @@ impl<'a> Sources<'a> {
         let has_texts = [old_text, new_text].iter().all(|it| it.is_some_and(|it| !it.is_empty()));
         match (&old.script, &new.script, &old.source, &new.source) {
             _ if has_texts && old_text != new_text => true,
-            (Some(old), Some(new), ..) => !old.tokens().eq(new.tokens()),
+            (Some(old), Some(new), ..) => {
+                // Unity copies this attribute into the source, where its change has been seen.
+                let seen = Vec::from_iter(self.sync_method().map(|_| "UdonBehaviourSyncMode"));
+                old.code(&seen) != new.code(&seen)
+            }
             _ if self.is_graph() => self.are_nodes_edited() || !self.graph_values().is_empty(),
             (.., Some(old), Some(new)) => without_pointer(old) != without_pointer(new),
             _ => false,

@@ -5,9 +5,10 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::model::Review;
+use super::scene_lines::scene_sections;
 use super::sections::{Subject, sections};
 use super::wording::{NOT_COMPARED, hunk_header, sign};
-use crate::diff::{Hunk, LineKind};
+use crate::diff::{Hunk, Line, LineKind};
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = PLAIN.bold();
@@ -51,8 +52,8 @@ pub fn render(review: &Review, stat: bool, color: bool) -> String {
             true => page.line(BOLD, &format!("Program {}: {}", entry.status(), entry.title())),
             false => page.line(BOLD, &section.heading(str::to_owned)),
         }
-        let has_paths = !section.hunks.is_empty();
-        if !has_paths && entry.title() != entry.path() {
+        let has_paths = is_program && !section.hunks.is_empty();
+        if section.hunks.is_empty() && entry.title() != entry.path() {
             page.line(PLAIN, &format!("  file: {}", entry.path()));
         }
         for line in section.summary(str::to_owned) {
@@ -71,12 +72,14 @@ pub fn render(review: &Review, stat: bool, color: bool) -> String {
                 page.line(BOLD, &format!("{marker} {}", path.as_deref().unwrap_or("/dev/null")));
             }
         }
-        section.hunks.iter().for_each(|hunk| page.hunk(hunk));
+        for hunk in section.hunks {
+            if is_program { page.hunk(hunk) } else { page.hunk(&tightened(hunk)) }
+        }
     }
-    for scene in &review.scenes {
+    for scene in scene_sections(&review.scenes) {
         page.text.push_str(std::mem::replace(&mut separator, "\n"));
         page.line(BOLD, &scene.heading(str::to_owned));
-        scene.lines().for_each(|line| page.line(PLAIN, &format!("  {line}")));
+        scene.lines.iter().for_each(|line| page.line(PLAIN, &format!("  {line}")));
     }
     if !review.not_compared.is_empty() {
         page.text.push_str(std::mem::replace(&mut separator, "\n"));
@@ -89,6 +92,19 @@ pub fn render(review: &Review, stat: bool, color: bool) -> String {
         page.line(PLAIN, &count);
     }
     page.text
+}
+
+/// With one line of context at each end. That of a shared change is only one program's.
+fn tightened(hunk: &Hunk) -> Hunk {
+    let is_context = |line: &&Line| line.kind == LineKind::Context;
+    let before = hunk.lines.iter().take_while(is_context).count().saturating_sub(1);
+    let after = hunk.lines[before..].iter().rev().take_while(is_context).count().saturating_sub(1);
+    let mut tight = hunk.clone();
+    tight.lines.truncate(hunk.lines.len() - after);
+    tight.lines.drain(..before);
+    tight.old_start += before;
+    tight.new_start += before;
+    tight
 }
 
 /// Without colour.

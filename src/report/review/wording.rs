@@ -15,8 +15,11 @@ impl NotCompared {
 pub fn summary(changes: &[Change], quote: impl Fn(&str) -> String) -> impl Iterator<Item = String> {
     // One edit renumbers many names, or changes many copies of a helper, so they share a line.
     let shares_line = |it: &Change| {
-        use Subject::{Ability, Event, Function, InterfaceName, OnlyInstructions};
-        matches!(it.subject, Ability | Event | Function | InterfaceName | OnlyInstructions)
+        use Subject::{Ability, Event, Function, InterfaceName, OnlyInstructions, PublicVariable};
+        matches!(
+            it.subject,
+            Ability | Event | Function | InterfaceName | OnlyInstructions | PublicVariable
+        )
     };
     let lines =
         changes.chunk_by(move |a, b| shares_line(a) && (a.subject, a.kind) == (b.subject, b.kind));
@@ -24,11 +27,12 @@ pub fn summary(changes: &[Change], quote: impl Fn(&str) -> String) -> impl Itera
     let lines = lines.filter(|changes| changes[0].subject != Subject::Extern);
     lines.map(move |changes| {
         let details: Vec<_> = changes.iter().map(|change| details(change, &quote)).collect();
+        let separator = if changes[0].subject == Subject::PublicVariable { "; " } else { ", " };
         format!(
             "{} {}: {}",
             <&str>::from(changes[0].subject),
             verb(&changes[0]),
-            details.join(", ")
+            details.join(separator)
         )
     })
 }
