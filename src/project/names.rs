@@ -75,16 +75,14 @@ pub fn joined(folder: &Path, path: &Path) -> PathBuf {
     joined
 }
 
-/// Whether a file is in one of the folders that VRChat's SDK installs, today or formerly.
-pub fn is_sdks(path: &Path) -> bool {
-    let path = project_path(path);
-    let folders = ["Packages/com.vrchat.", "Assets/VRCSDK/", "Assets/Udon/", "Assets/UdonSharp/"];
-    folders.iter().any(|folder| path.starts_with(folder))
-}
-
 /// Whether UdonSharp may compile a script into a program, and it isn't the SDK's own.
 pub fn is_users_script(path: &Path) -> bool {
-    Role::of(path) == Role::Script && !is_sdks(path) && !path.iter().any(|it| it == "Editor")
+    let is_sdks = || {
+        ["Packages/com.vrchat.", "Assets/VRCSDK/"]
+            .iter()
+            .any(|it| project_path(path).starts_with(it))
+    };
+    Role::of(path) == Role::Script && !is_sdks() && !path.iter().any(|it| it == "Editor")
 }
 
 pub fn meta_of(path: &Path) -> PathBuf {
