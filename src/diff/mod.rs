@@ -95,7 +95,7 @@ fn compare(old: &Program, new: &Program, view: View) -> Result<Diff, Error> {
         false => summary::changes(&sides, &names, &in_code),
     };
     changes.extend(interface::renames(&sides, &pairing.partners[0]));
-    let data_hunks = hunks.len();
+    let data = csharp::Data { hunks: hunks.len(), lines: texts.each_ref().map(|it| it.data.len()) };
     hunks.extend(in_code);
     drop(texts);
     let mut diff = Diff { changes, hunks, ..Diff::default() };
@@ -104,7 +104,7 @@ fn compare(old: &Program, new: &Program, view: View) -> Result<Diff, Error> {
             (interface::dropped(old, new), naming::made_up(&sides, &names));
     }
     if let (View::CSharp(api), false) = (view, diff.hunks.is_empty()) {
-        csharp::translate(&mut diff, data_hunks, &sides, &names, api)?;
+        csharp::translate(&mut diff, data, &sides, &names, api)?;
     }
     Ok(diff)
 }

@@ -1,6 +1,7 @@
 //! The result of a comparison.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -181,6 +182,24 @@ pub struct Hunk {
     /// It only says where a function stands.
     #[serde(skip)]
     pub(super) is_move: bool,
+}
+
+impl Hunk {
+    /// Each run of changed lines, by its lines on each side, which are counted from 0.
+    pub(super) fn runs(&self) -> Vec<[Range<usize>; 2]> {
+        let (mut runs, mut next) = (Vec::new(), [self.old_start - 1, self.new_start - 1]);
+        let is_context = |line: &Line| line.kind == LineKind::Context;
+        for lines in self.lines.chunk_by(|a, b| is_context(a) == is_context(b)) {
+            let start = next;
+            for (next, absent) in next.iter_mut().zip([LineKind::Added, LineKind::Removed]) {
+                *next += lines.iter().filter(|line| line.kind != absent).count();
+            }
+            if !is_context(&lines[0]) {
+                runs.push([start[0]..next[0], start[1]..next[1]]);
+            }
+        }
+        runs
+    }
 }
 
 /// One statement in a hunk.

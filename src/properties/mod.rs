@@ -2,6 +2,7 @@
 
 mod arbitrary;
 mod review;
+mod two_edits;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

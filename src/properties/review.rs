@@ -65,7 +65,7 @@ fn any_program() -> impl Strategy<Value = Program> {
 }
 
 /// `None` where the change doesn't apply, or only renumbers.
-fn change_instruction(program: &mut Program, at: Index, other: u32) -> Option<()> {
+pub fn change_instruction(program: &mut Program, at: Index, other: u32) -> Option<()> {
     let instructions: Vec<_> = program.instructions().collect();
     let instruction = *instructions.get(at.index(instructions.len().max(1)))?;
     let Operation::Known(opcode, operand) = instruction.operation else { return None };

@@ -240,13 +240,25 @@ impl Lifter<'_, '_> {
                     Expr::assign(target, Expr::read(source).at(at))
                 }
                 (Opcode::JumpIfFalse, Some(&[condition]), _) => {
-                    Node::Branch(Expr::read(condition).into()).into()
+                    Node::Branch(self.condition(condition).into()).into()
                 }
                 (_, Some(operands), Some(name)) => self.call(name, operands, at),
                 (_, None, _) => gap(UNKNOWN_OPERAND),
                 _ => gap("the extern that is called here can't be told"),
             };
         Some(statement.at(at))
+    }
+
+    /// A value of another type faults, even where it is constant or both ways lead to one place.
+    fn condition(&self, var: Var) -> Expr {
+        let (ty, types) = (&self.class[var].ty, &self.class.types);
+        let is_text =
+            self.class[var].slot.and_then(|it| self.class.program.string_at(it)).is_some();
+        if &*ty.udon == BOOLEAN || !ty.shape.is_value_type() && !is_text {
+            return Expr::read(var);
+        }
+        let object = Node::Cast(types.get(OBJECT), Expr::read(var).into());
+        Node::Cast(types.get(BOOLEAN), Box::new(object.into())).into()
     }
 
     fn variable(&mut self, operand: Operand) -> Option<Var> {

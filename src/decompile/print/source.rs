@@ -68,6 +68,11 @@ impl Decompiled {
         self.addresses.get(next).map(|(_, line)| line + 1)
     }
 
+    /// Whether a line stands for the instruction at an address itself.
+    pub(crate) fn shows(&self, address: Address) -> bool {
+        self.addresses.binary_search_by_key(&address, |(known, _)| *known).is_ok()
+    }
+
     /// The name of the method or the accessor whose code holds an address.
     pub fn method_holding(&self, address: Address) -> Option<&str> {
         let earlier =

@@ -1,8 +1,10 @@
 //! What an expression may do, and so whether two may change places.
 
 use super::Effects;
+use super::callee::Callee;
 use super::class::{Class, Storage};
 use super::expr::{Access, Expr, Node, Var};
+use super::types::fits;
 
 /// The effects of an expression, and the variables that it names.
 #[derive(Default)]
@@ -19,6 +21,9 @@ impl Footprint {
         expr.visit(&mut |node| {
             footprint.effects = footprint.effects
                 | match &node.node {
+                    Node::Extern(callee, operands) if is_mistyped(class, callee, operands) => {
+                        callee.effects | Effects::FAULTS
+                    }
                     Node::Extern(callee, _) => callee.effects,
                     Node::Call(method, _) => class[*method].effects,
                     Node::Remote(..) | Node::Update(..) | Node::Gap(_) => Effects::ALL,
@@ -65,4 +70,13 @@ impl Footprint {
             || self.on_fields.disturbs(other.effects)
             || self.accesses.iter().any(|&(var, access)| access == Access::Write && names(var))
     }
+}
+
+/// Even a sum faults if it is given a value of another type.
+fn is_mistyped(class: &Class, callee: &Callee, operands: &[Expr]) -> bool {
+    let instance = callee.has_instance.then_some(&callee.owner);
+    let mut pairs =
+        instance.into_iter().chain(callee.parameters.iter().map(|it| &it.0)).zip(operands);
+    !callee.effects.has_any(Effects::FAULTS)
+        && pairs.any(|(ty, it)| !fits(&class.type_of(it), ty) && !class.is_null(it))
 }

@@ -8,8 +8,8 @@
 //! 3. [`naming`] pairs the locals of each pair, and prints the new side in the old one's names.
 //! 4. [`statements`] diffs each pair, whatever the order of the parts, and [`lines`] whatever the depth.
 //!
-//! What C# doesn't show is named in the summary, or shown as instructions. For data,
-//! [`declarations`] finds that.
+//! What C# doesn't show is named in the summary, or shown as instructions. [`unseen`] finds that
+//! in code, and [`declarations`] in data.
 
 mod alone;
 mod declarations;
@@ -19,6 +19,7 @@ mod owners;
 mod pairing;
 mod parts;
 mod statements;
+mod unseen;
 
 use std::collections::BTreeSet;
 
@@ -26,6 +27,7 @@ use self::naming::without_number;
 use self::owners::Owners;
 use self::parts::Kind;
 use self::statements::{Pair, Statements};
+use self::unseen::{Account, has_unseen};
 use super::model::{Change, ChangeKind, Diff, Hunk, Subject};
 use super::naming::Names;
 use super::side::Side;
@@ -34,10 +36,16 @@ use crate::base::limits::Limit;
 use crate::catalog::Api;
 use crate::decompile::{self, Decompiled};
 
-/// Turns a diff of instructions into one of C#. Its first `data_hunks` are of declarations.
+/// How much of a diff of instructions is about declarations, which come first.
+pub struct Data {
+    pub hunks: usize,
+    pub lines: [usize; 2],
+}
+
+/// Turns a diff of instructions into one of C#.
 pub fn translate(
     diff: &mut Diff,
-    data_hunks: usize,
+    data: Data,
     sides: &[Side; 2],
     names: &[Names; 2],
     api: Option<&Api>,
@@ -50,13 +58,15 @@ pub fn translate(
         return Ok(());
     }
     let owners = owners::of(&pairs, sides, names);
+    let accounts = [0, 1].map(|it| Account::new(&sides[it], &classes[it], data.lines[it]));
     let mut in_data = std::mem::replace(&mut diff.hunks, hunks);
-    let in_code = in_data.split_off(data_hunks);
+    let in_code = in_data.split_off(data.hunks);
     let in_statements = declarations::in_statements(sides, names);
     let unseen_data = declarations::unseen(&in_data, &diff.changes, &pairs, &in_statements);
     name_methods(&mut diff.changes, private_changes(&pairs, &owners, sides), &owners);
-    diff.changes
-        .extend(unseen(&in_code, &owners).into_iter().chain(unseen_data).map(only_instructions));
+    diff.changes.extend(
+        unseen(&in_code, &owners, &accounts).into_iter().chain(unseen_data).map(only_instructions),
+    );
     // Where C# can't say something, it can't show that changing either.
     let is_in_gap = |hunk: &Hunk| owners.get(&*hunk.function).is_some_and(|it| it.has_gap());
     diff.hunks.extend(declarations::in_gaps(in_data, &pairs));
@@ -110,10 +120,14 @@ fn private_changes(pairs: &[Pair], owners: &Owners, sides: &[Side; 2]) -> Vec<Ch
     changes
 }
 
-/// The methods whose instructions changed, and whose C# didn't.
-fn unseen<'a>(in_code: &'a [Hunk], owners: &Owners<'a>) -> BTreeSet<&'a str> {
+/// The methods whose instructions changed in a way that their C# doesn't show.
+fn unseen<'a>(
+    in_code: &'a [Hunk],
+    owners: &Owners<'a>,
+    accounts: &[Account; 2],
+) -> BTreeSet<&'a str> {
     let name = |hunk: &'a Hunk| match owners.get(&*hunk.function) {
-        Some(owner) => (!owner.is_changed).then_some(&*owner.name),
+        Some(owner) => (!owner.is_changed || has_unseen(hunk, accounts)).then_some(&*owner.name),
         None => Some(&*hunk.function),
     };
     in_code.iter().filter(|hunk| !hunk.is_move).filter_map(name).collect()
