@@ -1,14 +1,16 @@
 //! Cuts both sides at the functions that they share, so that each piece is compared on its own.
 
+use std::hash::Hash;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::align::longest_increasing;
+use super::pairing::Token;
 use super::side::Side;
 use crate::disassemble::SEPARATOR;
 
-/// A function out of order that has no name of its own must be this long to count as moved.
+/// A function out of order that has no name of its own must be this long, or the same as it was, to count as moved.
 const SHORTEST_MOVED: usize = 12;
 
 /// The lines of both sides, from one shared function up to the next.
@@ -38,45 +40,79 @@ pub fn of(sides: &[Side; 2]) -> Vec<Segment> {
 }
 
 fn have_same_shape([old, new]: &[Side; 2]) -> bool {
-    (0..old.lines.len()).all(|line| {
-        old.token(line, |entity| old.entities[entity].key.0)
-            == new.token(line, |entity| new.entities[entity].key.0)
-    })
+    (0..old.lines.len()).all(|line| token(old, line) == token(new, line))
+}
+
+fn token(side: &Side, line: usize) -> Token {
+    side.token(line, |entity| side.entities[entity].key.0)
+}
+
+struct Function<'a> {
+    side: &'a Side<'a>,
+    name: &'a str,
+    lines: Range<usize>,
+}
+
+impl<'a> Function<'a> {
+    fn all_of(side: &'a Side) -> Vec<Self> {
+        let ends = side.functions.iter().skip(1).map(|(start, _)| *start).chain([side.lines.len()]);
+        let function = |(&(start, label), end): (&(usize, usize), usize)| Self {
+            side,
+            name: &side.entities[label].name,
+            lines: start..end,
+        };
+        side.functions.iter().zip(ends).map(function).filter(|it| !it.lines.is_empty()).collect()
+    }
+
+    /// An invented label comes from the function's outline, so look-alikes are told apart only by a
+    /// number, which identifies nothing.
+    fn stem(&self) -> &'a str {
+        let numbered = self.name.rsplit_once(SEPARATOR).filter(|(_, number)| {
+            self.name.starts_with('@') && number.bytes().all(|byte| byte.is_ascii_digit())
+        });
+        numbered.map_or(self.name, |(stem, _)| stem)
+    }
+
+    fn content(&self) -> Vec<Token> {
+        self.lines.clone().map(|line| token(self.side, line)).collect()
+    }
 }
 
 /// The first lines of each function that both sides have, and whether it is out of order.
-fn anchors([old, new]: &[Side; 2]) -> Vec<([usize; 2], bool)> {
-    let new_functions: HashMap<_, _> = unique_functions(new).collect();
-    let shared: Vec<_> = unique_functions(old)
-        .filter_map(|(name, lines)| Some((name, lines, new_functions.get(name)?.start)))
-        .collect();
+fn anchors(sides: &[Side; 2]) -> Vec<([usize; 2], bool)> {
+    let mut functions = sides.each_ref().map(Function::all_of);
+    let mut shared = take_shared(&mut functions, Function::stem);
+    shared.extend(take_shared(&mut functions, |it| (it.stem(), it.content())));
+    shared.sort_unstable_by_key(|[old, _]| old.lines.start);
     let in_order =
-        longest_increasing(&shared.iter().map(|(_, _, new_start)| *new_start).collect::<Vec<_>>());
-    let kept = shared.into_iter().zip(in_order).filter(|((name, lines, _), in_order)| {
-        *in_order || !name.starts_with('@') || lines.len() >= SHORTEST_MOVED
+        longest_increasing(&Vec::from_iter(shared.iter().map(|[_, new]| new.lines.start)));
+    let kept = shared.into_iter().zip(in_order).filter(|([old, new], in_order)| {
+        *in_order
+            || !old.name.starts_with('@')
+            || old.lines.len() >= SHORTEST_MOVED
+            || old.content() == new.content()
     });
-    kept.map(|((_, lines, new_start), in_order)| ([lines.start, new_start], !in_order)).collect()
+    kept.map(|(both, in_order)| (both.map(|it| it.lines.start), !in_order)).collect()
 }
 
-/// The functions whose label identifies them. An invented label comes from the function's content,
-/// so look-alikes are told apart only by a number, which identifies nothing.
-fn unique_functions<'a>(side: &'a Side) -> impl Iterator<Item = (&'a str, Range<usize>)> {
-    let name_of = |&(_, label): &(usize, usize)| side.entities[label].name.as_str();
-    let stem = |name: &'a str| {
-        let numbered = name.rsplit_once(SEPARATOR).filter(|(_, number)| {
-            name.starts_with('@') && number.bytes().all(|byte| byte.is_ascii_digit())
-        });
-        numbered.map_or(name, |(stem, _)| stem)
-    };
-    let mut counts: HashMap<_, usize> = HashMap::default();
-    side.functions
-        .iter()
-        .for_each(|function| *counts.entry(stem(name_of(function))).or_default() += 1);
-    let ends = side.functions.iter().skip(1).map(|(start, _)| *start).chain([side.lines.len()]);
-    let all = side
-        .functions
-        .iter()
-        .zip(ends)
-        .map(move |(function, end)| (name_of(function), function.0..end));
-    all.filter(move |(name, lines)| counts[stem(name)] == 1 && !lines.is_empty())
+/// Takes out the functions whose key each side has once.
+fn take_shared<'a, K: Hash + Eq>(
+    sides: &mut [Vec<Function<'a>>; 2],
+    key: impl Fn(&Function<'a>) -> K,
+) -> Vec<[Function<'a>; 2]> {
+    let mut holders: HashMap<K, [Vec<_>; 2]> = HashMap::default();
+    for (which, functions) in sides.iter_mut().enumerate() {
+        for function in functions.drain(..) {
+            holders.entry(key(&function)).or_default()[which].push(function);
+        }
+    }
+    let mut shared = Vec::new();
+    for [mut old, mut new] in holders.into_values() {
+        if (old.len(), new.len()) == (1, 1) {
+            shared.push([old.remove(0), new.remove(0)]);
+        }
+        sides[0].append(&mut old);
+        sides[1].append(&mut new);
+    }
+    shared
 }

@@ -167,7 +167,7 @@ fn another_behaviours_result_is_named_by_its_method() {
     for (variable, cause) in [
         ("__0_GetTitle__ret", "`lamp.GetTitle()` is null"),
         ("__0_intnl_returnValSymbol_String", "`lamp.GetTitle()` is null"),
-        ("title", "`lamp.title` is null"),
+        ("title", "`lamp.GetProgramVariable(\"title\")` is null"),
     ] {
         let program = format!(
             ".data_start .export lamp lamp: %VRCUdonUdonBehaviour, null n: %SystemInt32, 0 \
@@ -179,6 +179,26 @@ fn another_behaviours_result_is_named_by_its_method() {
         );
         explain(log, &[&program]).exits(0).prints(cause);
     }
+}
+
+#[test]
+fn the_behaviour_of_a_call_is_named_where_its_first_argument_is_set() {
+    let set = "VRCUdonCommonInterfacesIUdonEventReceiver.__SetProgramVariable__SystemString_SystemObject__SystemVoid";
+    let log = format!(
+        "An exception occurred during EXTERN to '{set}'.\nObject reference not set to an instance of an object."
+    );
+    let program = format!(
+        r#".data_start lamps: %VRCUdonUdonBehaviourArray, null  @lamp: %VRCUdonUdonBehaviour, null .data_end
+        .code_start .export _start _start:
+        PUSH, lamps  PUSH, =2  PUSH, @lamp  EXTERN, "SystemObjectArray.__Get__SystemInt32__SystemObject"
+        PUSH, @lamp  PUSH, "__0_level__param"  PUSH, =5  EXTERN, "{set}"
+        PUSH, @lamp  PUSH, "__0_Dim"
+        EXTERN, "VRCUdonCommonInterfacesIUdonEventReceiver.__SendCustomEvent__SystemString__SystemVoid" .code_end"#
+    );
+    explain(log, &[&program])
+        .prints("lamps[2].Dim(5);")
+        .prints("`lamps[2]` is null")
+        .prints("2: 5");
 }
 
 #[test]

@@ -140,6 +140,19 @@ fn markdown_fits_a_comment_and_says_what_it_left_out() {
 }
 
 #[test]
+fn html_colours_csharp_by_what_its_printer_wrote() {
+    let log = "EXTERN, \"UnityEngineDebug.__Log__SystemObject__SystemVoid\"";
+    let program =
+        |text| asset(&format!(".code_start .export Go Go: PUSH, \"{text}\" {log} .code_end"));
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asset", program("if")).write("b.asset", program("if // not"));
+    let page = sandbox.run("diff --csharp a.asset b.asset --format html").exits(1);
+    let page = page.prints(r#"<span class="type">Debug</span>.<span class="label">Log</span>("#);
+    let page = page.prints(r#"<span class="keyword">public</span>"#);
+    page.prints(r#"<mark><span class="string"> // not</span></mark>"#);
+}
+
+#[test]
 fn html_is_one_page_with_an_index_and_marked_words() {
     let sandbox = folders(2, |n| format!("PUSH, \"<script> opens {n}\""));
     sandbox.write("a/0.asset", asset(&class("Class0", 0, "PUSH, \"<script> shuts 0\"")));

@@ -96,6 +96,15 @@ fn private_methods_keep_their_names_when_another_comes_before_them() {
 }
 
 #[test]
+fn private_methods_that_look_alike_can_move_without_being_called_changed() {
+    let main: (_, &[&str]) = ("main", &["call a", "call b", "call c"]);
+    let [a, b, c]: [(_, &[&str]); 3] = [("a", &["one"]), ("b", &["two"]), ("c", &["three"])];
+    let review = review(&[main, a, b, c], &[main, c, a, b]);
+    assert!(!review.contains("event changed") && !review.contains("function changed"), "{review}");
+    assert!(statements(&review).iter().all(|line| line[1..].starts_with('#')), "{review}");
+}
+
+#[test]
 fn calling_another_private_method_shows() {
     let with = |calls| [("main", calls), ("a", &["a1"][..]), ("b", &["b1"])];
     let review = review(
@@ -135,6 +144,21 @@ fn in_plain_git_one_edit_renames_nothing_else() {
 fn a_statement_that_only_moved_into_a_block_is_no_change() {
     let review = review(&[("main", &["a", "b", "c"])], &[("main", &["if a", "b", "c"])]);
     assert_eq!(statements(&review).len(), 1, "{review}");
+}
+
+#[test]
+fn a_value_that_nothing_reads_is_named_beside_an_edit_that_csharp_shows() {
+    let program = |word: &str, copy: &str| {
+        udonasm::assemble(&format!(
+            ".data_start __spare_0: %SystemInt32, 0 .data_end .code_start .export _start _start:
+             PUSH, \"{word}\" {LOG} {copy} JUMP, 0xFFFFFFFC .code_end"
+        ))
+        .unwrap()
+    };
+    let (old, new) = (program("a", ""), program("b", "PUSH, =1 PUSH, __spare_0 COPY"));
+    let changes = udonasm::diff_csharp(&old, &new, None).unwrap().changes;
+    let unseen = changes.iter().filter(|it| it.subject == udonasm::Subject::OnlyInstructions);
+    assert_eq!(Vec::from_iter(unseen.map(|it| &it.name)), ["Start"]);
 }
 
 #[test]
