@@ -2,7 +2,8 @@
 
 use super::assembly::{ADDRESS, Assembly, BOOL, INT};
 
-/// Each is exported under this name, or is a subroutine. One only leads to those after it.
+/// Each is exported under this name, or is a subroutine. One only leads to an earlier one
+/// while `nesting` allows.
 pub const METHODS: [Option<&str>; 5] =
     [Some("Run"), None, Some("Sent"), None, Some("_onVarChange_watched")];
 /// The variables that the author named.
@@ -25,9 +26,9 @@ pub enum Style {
     UdonSharp,
     /// They are jumps, a loop's test may stand at its end, and `break` may leave several loops.
     Branching,
-    /// Like that, with jumps to anywhere in the method.
+    /// Like that, with jumps to anywhere in the method, and arguments on the stack.
     Tangled,
-    /// Nothing but jumps.
+    /// Nothing but jumps, some of them into another event.
     Soup,
 }
 
@@ -76,6 +77,9 @@ impl Generator<'_> {
                 "__{method}_n__param: %{INT}, 0 __0_M{method}__ret: %{INT}, 0"
             ));
             self.out.place(&format!("@M{method}"));
+            if self.style == Style::Tangled {
+                self.out.emit(format_args!("PUSH, __{method}_n__param COPY"));
+            }
             self.variables.push(format!("__{method}_n__param"));
         }
         self.declare();
@@ -116,6 +120,10 @@ impl Generator<'_> {
             }
             // Only here does a halt leave nothing on the stack of an event that goes on.
             5 if self.method == 1 => self.out.jump("0xFFFFFFFC"),
+            5 if self.method == 0 && self.style == Style::Soup => {
+                let spot = self.spot(2);
+                self.test(2, &spot);
+            }
             choice => {
                 self.test(depth.max(2), &spot);
                 if choice == 6 {
@@ -173,14 +181,9 @@ impl Generator<'_> {
             }
             8 if self.method < 3 => {
                 let callee = if self.method == 0 { 1 + 2 * self.out.pick(2) } else { 3 };
-                let [back] = self.out.labels(["back"]);
-                let link = self.out.slot("gintnl", ADDRESS, &back);
-                self.out.emit(format_args!("PUSH, {link}"));
-                let argument = self.number(depth + 1);
-                self.out.copy(&argument, &format!("__{callee}_n__param"));
-                self.out.emit(format_args!("JUMP, @M{callee} {back}:"));
-                self.out.copy(&format!("__0_M{callee}__ret"), &result);
+                self.call(callee, depth, &result);
             }
+            8 if self.method == 3 => self.reenter(|it| it.call(3, depth, &result)),
             choice => {
                 let variable = self.out.one_of(&self.variables);
                 self.out.copy(&variable, &result);
@@ -193,21 +196,39 @@ impl Generator<'_> {
         result
     }
 
+    fn call(&mut self, callee: usize, depth: usize, result: &str) {
+        let [back] = self.out.labels(["back"]);
+        let link = self.out.slot("gintnl", ADDRESS, &back);
+        self.out.emit(format_args!("PUSH, {link}"));
+        let argument = self.number(depth + 1);
+        match self.style {
+            Style::Tangled => self.out.emit(format_args!("PUSH, {argument}")),
+            _ => self.out.copy(&argument, &format!("__{callee}_n__param")),
+        }
+        self.out.emit(format_args!("JUMP, @M{callee} {back}:"));
+        self.out.copy(&format!("__0_M{callee}__ret"), result);
+    }
+
+    /// Guards what may enter this method again. UdonSharp leaves it to the author to mark those.
+    fn reenter(&mut self, write: impl FnOnce(&mut Self)) {
+        if self.style == Style::UdonSharp {
+            return;
+        }
+        let ([end], may_nest) =
+            (self.out.labels(["end"]), self.out.compare("LessThan", "nesting", 1));
+        self.out.jump_unless(&may_nest, &end);
+        self.out.step("Addition", "nesting");
+        write(self);
+        self.out.step("Subtraction", "nesting");
+        self.out.place(&end);
+    }
+
     /// Runs another event before this one goes on.
     fn send(&mut self) {
         let send = format!("{BEHAVIOUR}.__SendCustomEvent__SystemString__SystemVoid");
         match self.out.pick(3) {
             1 if self.method < 2 => self.out.call(&send, &["=this", "\"Sent\""]),
-            // UdonSharp leaves it to the author to mark a method that is entered again.
-            1 if self.style != Style::UdonSharp => {
-                let ([end], may_nest) =
-                    (self.out.labels(["end"]), self.out.compare("LessThan", "nesting", 1));
-                self.out.jump_unless(&may_nest, &end);
-                self.out.step("Addition", "nesting");
-                self.out.call(&send, &["=this", "\"Sent\""]);
-                self.out.step("Subtraction", "nesting");
-                self.out.place(&end);
-            }
+            1 => self.reenter(|it| it.out.call(&send, &["=this", "\"Sent\""])),
             2 if self.method < 4 => {
                 let set = format!(
                     "{BEHAVIOUR}.__SetProgramVariable__SystemString_SystemObject__SystemVoid"

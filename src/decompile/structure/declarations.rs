@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::decompile::tree::{Class, Expr, Head, Node, Passing, Shape, Statement, Var};
+use crate::decompile::tree::{
+    Class, Expr, Head, Node, Passing, Shape, Statement, Var, visit_statements,
+};
 
 /// A statement, by its position and its body's in each list that leads to it.
 type Path = Vec<(usize, usize)>;
@@ -14,12 +16,14 @@ struct Extent {
     last: usize,
 }
 
-pub fn declare(class: &Class, body: &mut Vec<Statement>) {
+pub fn declare(class: &mut Class, body: &mut Vec<Statement>) {
+    let mut has_labels = false;
+    visit_statements(body, &mut |it| has_labels |= it.as_label().is_some());
     let mut extents = BTreeMap::new();
     find_extents(class, body, &mut Vec::new(), &mut extents);
-    let mut by_list: BTreeMap<Path, Vec<(usize, bool, Var)>> = BTreeMap::new();
+    let mut by_list: BTreeMap<Path, Vec<(usize, usize, Var)>> = BTreeMap::new();
     for (var, Extent { list, first, last }) in extents {
-        by_list.entry(list).or_default().push((first, first == last, var));
+        by_list.entry(list).or_default().push((first, last, var));
     }
     // The deeper and later lists come first, while the paths to them still hold.
     for (path, mut variables) in by_list.into_iter().rev() {
@@ -28,21 +32,34 @@ pub fn declare(class: &Class, body: &mut Vec<Statement>) {
         else {
             continue;
         };
-        if list.iter().any(|it| it.as_label().is_some()) {
-            // No `goto` may skip a default, nor come back to it.
-            variables.iter_mut().filter(|it| class[it.2].needs_default).for_each(|it| it.0 = 0);
+        if has_labels {
+            give_defaults(class, list, &mut variables);
         }
         variables.sort_unstable();
         let mut variables = variables.into_iter().peekable();
         for (index, mut statement) in std::mem::take(list).into_iter().enumerate() {
-            while let Some((_, is_only_here, var)) = variables.next_if(|(at, ..)| *at == index) {
-                if !class[var].needs_default && may_declare(&statement, var, is_only_here) {
+            while let Some((_, last, var)) = variables.next_if(|(at, ..)| *at == index) {
+                if !class[var].needs_default && may_declare(&statement, var, last == index) {
                     statement.declares.push(var);
                 } else {
                     list.push(Statement { shape: Shape::Declaration, declares: vec![var] });
                 }
             }
             list.push(statement);
+        }
+    }
+}
+
+/// Mono loses track of what is assigned across a `goto`, so such a variable gets a default. That
+/// stands above the list's labels, where no jump can skip it or come back to it.
+fn give_defaults(class: &mut Class, list: &[Statement], variables: &mut [(usize, usize, Var)]) {
+    let labels: Vec<_> = (0..list.len()).filter(|&at| list[at].as_label().is_some()).collect();
+    let labels_before = |index| labels.partition_point(|&at| at < index);
+    for (first, last, var) in variables {
+        class[*var].needs_default |= labels_before(*first) != labels_before(*last)
+            || !may_declare(&list[*first], *var, first == last);
+        if class[*var].needs_default && !labels.is_empty() {
+            *first = 0;
         }
     }
 }

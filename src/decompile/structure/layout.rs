@@ -11,6 +11,9 @@ use petgraph::graph::NodeIndex;
 use crate::decompile::tree::{Block, Expr, Label, Node, graph_of, predecessors};
 use crate::program::Address;
 
+/// Code that would nest deeper is left flat, with `goto`.
+pub const DEEPEST_NESTING: usize = 64;
+
 #[derive(Clone, Default)]
 pub struct Position {
     /// The block at whose end this one stands.
@@ -85,8 +88,13 @@ impl Layout {
         }
 
         let mut last_header = vec![usize::MAX; blocks.len()];
+        let mut loops_around = vec![0; blocks.len()];
         for header in 0..blocks.len() {
+            if loops_around[header] == DEEPEST_NESTING {
+                continue;
+            }
             let members = layout.members(header, &mut last_header);
+            members.iter().for_each(|&member| loops_around[member] += 1);
             if !members.is_empty() {
                 let is_inside = |label: Label| last_header[label] == header;
                 let found = layout.place_exits(blocks, &members, is_inside, is_structured);

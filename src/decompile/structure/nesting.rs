@@ -3,15 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::Layout;
+use super::layout::{DEEPEST_NESTING, Layout};
 use super::switches::FEWEST_CASES;
 use crate::decompile::tree::{
     Arm, Block, Class, Expr, Head, If, Label, Loop, Node, Section, Shape, Statement, Switch,
     case_subject, not, without_conversion,
 };
-
-/// Code that would nest deeper is left flat, with `goto`.
-const DEEPEST_NESTING: usize = 64;
 
 struct Builder<'a, 'p> {
     class: &'a Class<'p>,
