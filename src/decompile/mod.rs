@@ -83,7 +83,7 @@ impl<'p> Passes<'_, 'p> {
         let passed = self.run("lift", |class| methods::lift(class, analysis));
         self.run("named variables", constants::keep_named_variables);
         self.run("unmarked parameters", known::find_unmarked_parameters);
-        self.run("plumbing", |class| plumbing::remove(class, analysis));
+        self.run("plumbing", |class| plumbing::remove(class, analysis, &passed));
         self.run("stack arguments", |class| stack_arguments::pass(class, passed));
         self.run("tidy", tidy_all);
         self.run("constants", constants::substitute);

@@ -29,6 +29,8 @@ const LONGEST_TABLE: usize = 4096;
 pub struct Passed<'a> {
     pub variables: HashMap<(MethodId, u32), Var>,
     pub calls: HashMap<(MethodId, Label), &'a Call>,
+    /// The function of the analysis that each method was made of.
+    pub functions: Vec<FunctionId>,
 }
 
 struct Lifter<'a, 'p> {
@@ -87,7 +89,7 @@ pub fn lift<'a, 'p>(class: &mut Class<'p>, analysis: &'a Analysis<'p>) -> Passed
             class.methods.push(Method { event: Some(name), blocks, ..Method::default() });
         }
     }
-    Passed { variables: passed, calls }
+    Passed { variables: passed, calls, functions: outline.functions }
 }
 
 impl Lifter<'_, '_> {

@@ -2,15 +2,16 @@
 //!
 //! `saved = link; link = 0x40; F(); link = saved` becomes `F()`.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use crate::analysis::Analysis;
+use super::methods::Passed;
+use crate::analysis::{Analysis, Operand, passed_slots};
 use crate::catalog::OLD_VALUE_PREFIX;
 use crate::compilers::Purpose;
 use crate::decompile::tree::{Access, Class, Expr, Form, Var, is};
 use crate::program::Opcode;
 
-pub fn remove(class: &mut Class, analysis: &Analysis) {
+pub fn remove(class: &mut Class, analysis: &Analysis, passed: &Passed) {
     let mut sources = vec![Vec::new(); class.variables.len()];
     let mut is_needed = vec![false; class.variables.len()];
     for var in address_holders(class, analysis) {
@@ -26,9 +27,23 @@ pub fn remove(class: &mut Class, analysis: &Analysis) {
             (_, Access::Write) => {}
         });
     }
+    let depths: HashMap<_, _> = passed.variables.iter().map(|(&key, &var)| (var, key)).collect();
+    let on_stacks = passed.calls.values().flat_map(|call| &call.stack.entries);
+    let mut on_stacks = on_stacks.filter_map(|operand| operand.slot());
     while let Some(var) = open.pop() {
         if !std::mem::replace(&mut is_needed[var.0], true) {
             open.append(&mut sources[var.0]);
+            // What a subroutine takes from the stack is no argument yet, and so no read.
+            let Some(&(method, depth)) = depths.get(&var) else { continue };
+            let given =
+                passed_slots(&analysis.graph, passed.functions[method.0], Operand::Passed(depth));
+            let given = given.unwrap_or_else(|| on_stacks.by_ref().collect());
+            open.extend(
+                given
+                    .into_iter()
+                    .filter(|&it| class.program.slot(it).is_some())
+                    .map(|it| Var(it.index())),
+            );
         }
     }
     let mut methods = std::mem::take(&mut class.methods);

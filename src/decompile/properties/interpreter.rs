@@ -18,6 +18,7 @@ pub enum Stop {
     Return(i32),
     OutOfRange,
     OutOfSteps,
+    Gap,
 }
 
 pub struct Interpreter<'a> {
@@ -61,7 +62,7 @@ impl<'a> Interpreter<'a> {
         match self.list(method.body.as_ref().unwrap(), &mut locals) {
             Err(Stop::Return(value)) => Ok(value),
             Ok(()) if method.result.is_none() => Ok(0),
-            Err(stop @ (Stop::OutOfRange | Stop::OutOfSteps)) => Err(stop),
+            Err(stop @ (Stop::OutOfRange | Stop::OutOfSteps | Stop::Gap)) => Err(stop),
             _ => panic!("control leaves a method in no way that C# has"),
         }
     }
@@ -190,6 +191,7 @@ impl<'a> Interpreter<'a> {
                 return Err(Stop::Return(value));
             }
             Node::OutOfRange => return Err(Stop::OutOfRange),
+            Node::Gap(_) => return Err(Stop::Gap),
             Node::Call(method, arguments) => {
                 let mut cells = Vec::new();
                 for argument in arguments {
