@@ -60,15 +60,15 @@ pub struct Stores {
     writers: OnceCell<Option<HashSet<usize>>>,
 }
 
-/// How a step that runs other code may change a variable, from the least sure to the most.
+/// What may write a variable while a step runs other code, from the least sure to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
-    /// Only if something outside sends this behaviour an event meanwhile.
-    ByOutsiders,
-    /// In an event that the behaviour itself sets off.
-    ByEvent,
-    /// In this callee, or in what that runs.
-    ByCall(usize),
+pub enum Writer {
+    /// An event that something outside would have to send this behaviour meanwhile.
+    Outsiders,
+    /// An event that the behaviour itself sets off.
+    Event,
+    /// This callee, or what that runs.
+    Call(usize),
 }
 
 /// What a search meets on its way back from a read.
@@ -76,11 +76,13 @@ pub enum Found {
     /// The search goes on before it, unless it surely replaces the value.
     Write(Point),
     /// The search goes on before it only if it is [told to](Search::add).
-    Transfer(Point, Change),
+    Transfer(Point, Writer),
     /// The start of this function.
     Entry(usize),
     /// The way back from the read with this number leads through here too, and has been followed.
     Joined(usize),
+    /// The work has run out, and the search ends here.
+    TooFar,
 }
 
 impl Chart {
@@ -145,29 +147,27 @@ impl Chart {
             && stores.writers.get_or_init(find).as_ref().is_none_or(|it| it.contains(&function))
     }
 
-    fn change_by(&self, runs: Runs, stores: &Stores) -> Option<Change> {
+    fn writer_in(&self, runs: Runs, stores: &Stores) -> Option<Writer> {
         match runs {
             _ if stores.all.is_empty() => None,
-            Runs::Outsiders => Some(Change::ByOutsiders),
-            Runs::AnyEvent => Some(Change::ByEvent),
-            Runs::Call(callee) if self.leads_to_write(callee, stores) => {
-                Some(Change::ByCall(callee))
-            }
-            Runs::Event(event) if self.leads_to_write(event, stores) => Some(Change::ByEvent),
+            Runs::Outsiders => Some(Writer::Outsiders),
+            Runs::AnyEvent => Some(Writer::Event),
+            Runs::Call(callee) if self.leads_to_write(callee, stores) => Some(Writer::Call(callee)),
+            Runs::Event(event) if self.leads_to_write(event, stores) => Some(Writer::Event),
             Runs::Call(other) | Runs::Event(other) if self.sending_any.contains(&other) => {
-                Some(Change::ByEvent)
+                Some(Writer::Event)
             }
             Runs::Call(other) | Runs::Event(other) => {
-                self.going_outside.contains(&other).then_some(Change::ByOutsiders)
+                self.going_outside.contains(&other).then_some(Writer::Outsiders)
             }
         }
     }
 
-    /// The surest way in which the code that the step at `at` runs may change the variable.
-    pub fn change_at(&self, at: Point, stores: &Stores) -> Option<Change> {
+    /// The surest writer of the variable in the code that the step at `at` runs.
+    pub fn writer_at(&self, at: Point, stores: &Stores) -> Option<Writer> {
         let from = &self.transfers[self.transfers.partition_point(|(other, _)| *other < at)..];
         let here = from.iter().take_while(|(other, _)| *other == at);
-        here.filter_map(|&(_, runs)| self.change_by(runs, stores)).max()
+        here.filter_map(|&(_, runs)| self.writer_in(runs, stores)).max()
     }
 }
 
@@ -180,18 +180,18 @@ pub struct Search<'a> {
     /// The read that first led to the start of each block.
     seen: HashMap<usize, usize>,
     read: usize,
-    /// How many writes, transfers and edges have been looked at.
-    pub work: usize,
+    /// How many more writes, transfers and edges may be looked at.
+    pub work_left: usize,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(chart: &'a Chart, stores: &'a Stores) -> Self {
-        Self { chart, stores, open: Vec::new(), seen: HashMap::default(), read: 0, work: 0 }
+    pub fn new(chart: &'a Chart, stores: &'a Stores, work_left: usize) -> Self {
+        Self { chart, stores, open: Vec::new(), seen: HashMap::default(), read: 0, work_left }
     }
 
     /// Also searches back from here, for the read that is being followed.
     pub fn add(&mut self, point: Point) {
-        self.work += 1;
+        self.work_left = self.work_left.saturating_sub(1);
         self.open.push((point, self.read));
     }
 
@@ -199,6 +199,11 @@ impl<'a> Search<'a> {
     pub fn add_read(&mut self, point: Point, number: usize) {
         self.read = number;
         self.add(point);
+    }
+
+    fn give_up(&mut self) -> Found {
+        self.open.clear();
+        Found::TooFar
     }
 
     /// The last write or transfer before `end` in its block that bears on the variable.
@@ -213,9 +218,12 @@ impl<'a> Search<'a> {
         };
         let earlier = &chart.transfers[..chart.transfers.partition_point(|(at, _)| *at < end)];
         for &(at, _) in earlier.iter().rev().take_while(|(at, _)| *at >= start) {
-            self.work += 1;
-            if let Some(change) = chart.change_at(at, self.stores) {
-                return Some(Found::Transfer(at, change));
+            let Some(work_left) = self.work_left.checked_sub(1) else {
+                return Some(self.give_up());
+            };
+            self.work_left = work_left;
+            if let Some(writer) = chart.writer_at(at, self.stores) {
+                return Some(Found::Transfer(at, writer));
             }
         }
         let &(at, is_sure) = write?;
@@ -233,6 +241,9 @@ impl Iterator for Search<'_> {
         loop {
             let point;
             (point, self.read) = self.open.pop()?;
+            if self.work_left == 0 {
+                return Some(self.give_up());
+            }
             if let Some(found) = self.last_before(point) {
                 return Some(found);
             }

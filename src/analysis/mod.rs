@@ -19,7 +19,7 @@ mod walk;
 mod writes;
 
 pub use addresses::Addresses;
-pub use chart::{Change, Chart, ChartBlock, Found, Point, Runs, Search, Stores};
+pub use chart::{Chart, ChartBlock, Found, Point, Runs, Search, Stores, Writer};
 pub use code::{Code, Signatures};
 pub use graph::{Block, BlockId, Call, Exit, FunctionId, Graph, Link, Origin, Step};
 pub use operands::Arguments;
@@ -115,19 +115,19 @@ fn overwritten(walk: &Walk, trace: &Trace) -> Vec<(usize, HeapIndex)> {
     let graph = &walk.graph;
     let halting_link = LazyCell::new(|| graph.link_of_all_events());
     let is_overwritten = |kept: &&Kept| {
-        let change = trace.reaching.change_at(kept.slot, kept.point);
+        let writer = trace.reaching.writer_at(kept.slot, kept.point);
         // Early UdonSharp ends each event by one slot, and so leaves an address in it that halts.
         let halts_anyway = || {
             let function = &graph[graph.blocks[kept.point.block].function];
             let mut calls = function.callers.iter().filter_map(|&caller| graph.call(caller));
-            change == Some(Change::ByEvent)
+            writer == Some(Writer::Event)
                 && *halting_link == Some(Link::Variable(kept.slot))
                 && calls.all(|call| call.returns_to.is_none())
         };
         match kept.is_link {
             // Outsiders are taken not to enter a method while it runs, which no compiler allows for.
-            true => change > Some(Change::ByOutsiders) && !halts_anyway(),
-            false => change.is_some(),
+            true => writer > Some(Writer::Outsiders) && !halts_anyway(),
+            false => writer.is_some(),
         }
     };
     let doubtful = walk.kept.iter().filter(|kept| trace.leads_to_jump(kept.slot));

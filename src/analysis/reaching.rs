@@ -8,13 +8,13 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::chart::{Change, Chart, ChartBlock, Found, Point, Runs, Search, Stores};
+use super::chart::{Chart, ChartBlock, Found, Point, Runs, Search, Stores, Writer};
 use super::code::Code;
-use super::graph::{BlockId, FunctionId, Graph, Origin};
+use super::graph::{BlockId, Graph, Origin};
 use super::stack::Operand;
 use super::writes::{Reach, Source, Write, Writes};
 use crate::catalog::{ByName, CHANGE_PREFIX, Effects, Part};
-use crate::program::{HeapIndex, Opcode};
+use crate::program::{HeapIndex, Opcode, Value};
 
 /// After this much work for one read, all writes count.
 const SEARCH_LENGTH: usize = 128;
@@ -66,18 +66,18 @@ impl<'a> Reaching<'a> {
             }
         }
         let stores = self.stores(slot);
-        let mut search = Search::new(self.chart(), &stores);
+        let mut search = Search::new(self.chart(), &stores, SEARCH_LENGTH);
         search.add(read);
         // Running its only write once more brings nothing new.
         let is_contested = self.writes.to(slot).len() > 1 || self.writes.has_unseen_writes(slot);
         while let Some(found) = search.next() {
             match found {
                 Found::Write(at) => reached.writes.extend(self.writes.by_step(slot, at.index)),
-                Found::Transfer(at, Change::ByOutsiders) if !is_contested => {
+                Found::Transfer(at, Writer::Outsiders) if !is_contested => {
                     reached.writes.extend(self.writes.to(slot));
                     search.add(at);
                 }
-                Found::Transfer(..) => reached.is_open = true,
+                Found::Transfer(..) | Found::TooFar => reached.is_open = true,
                 Found::Entry(function) => {
                     let function = &self.graph.functions[function];
                     reached.is_first |= function.origin == Origin::Event;
@@ -87,24 +87,20 @@ impl<'a> Reaching<'a> {
                 }
                 Found::Joined(_) => {}
             }
-            if search.work > SEARCH_LENGTH {
-                reached.is_open = true;
-                break;
-            }
         }
         reached.writes.sort_by_key(|write| (write.step, std::ptr::from_ref(*write)));
         reached.writes.dedup_by(|a, b| std::ptr::eq(*a, *b));
         reached
     }
 
-    /// How the step or the call at `at` may change `slot`, other than through an operand.
-    pub(super) fn change_at(&self, slot: HeapIndex, at: Point) -> Option<Change> {
+    /// What may write `slot` during the step or the call at `at`, other than through an operand.
+    pub(super) fn writer_at(&self, slot: HeapIndex, at: Point) -> Option<Writer> {
         let is_step = at.index < self.graph.blocks[at.block].steps.end;
         if is_step && self.writes.by_step(slot, at.index).iter().any(|it| it.reach == Reach::Maybe)
         {
-            return Some(Change::ByEvent);
+            return Some(Writer::Event);
         }
-        self.chart().change_at(at, &self.stores(slot))
+        self.chart().writer_at(at, &self.stores(slot))
     }
 
     fn stores(&self, slot: HeapIndex) -> Rc<Stores> {
@@ -142,7 +138,7 @@ impl<'a> Reaching<'a> {
         let mut signatures = code.signatures();
         signatures.retain(|_, it| it.effects().has_any(Effects::WRITES_VARIABLES));
         let events = graph.events(code);
-        let mut found = Vec::new();
+        let (mut found, mut named) = (Vec::new(), HashMap::default());
         for (index, step) in graph.steps.iter().enumerate() {
             let by_name = match step.callee(code).map(|name| signatures.get(&name)) {
                 Some(Some(signature)) => signature.by_name(graph.operands(step)),
@@ -153,22 +149,23 @@ impl<'a> Reaching<'a> {
             if !own.as_ref().is_some_and(|call| self.is_this(*call.behaviour)) {
                 found.push((index, Runs::Outsiders));
             }
-            found.extend(own.and_then(|call| self.own_event(&call, &events)).map(|it| (index, it)));
+            let Some(ByName { name, part, .. }) = own else { continue };
+            let prefix = if matches!(part, Part::Set(_)) { CHANGE_PREFIX } else { "" };
+            let name = name.slot().and_then(|slot| self.only_source(slot));
+            let runs = named.entry((prefix, name)).or_insert_with(|| {
+                match name.and_then(|slot| code.program.string_at(slot)) {
+                    Some(units) => {
+                        let event = prefix.to_owned() + &String::from_utf16_lossy(units);
+                        events.get(&*event).map(|function| Runs::Event(function.0))
+                    }
+                    None => {
+                        events.keys().any(|it| it.starts_with(prefix)).then_some(Runs::AnyEvent)
+                    }
+                }
+            });
+            found.extend(runs.map(|runs| (index, runs)));
         }
         found
-    }
-
-    /// `None` if the program has no such event.
-    fn own_event(
-        &self,
-        call: &ByName<Operand>,
-        events: &HashMap<&str, FunctionId>,
-    ) -> Option<Runs> {
-        let prefix = if matches!(call.part, Part::Set(_)) { CHANGE_PREFIX } else { "" };
-        match self.text_in(*call.name) {
-            Some(name) => Some(Runs::Event(events.get(&*[prefix, &name].concat())?.0)),
-            None => events.keys().any(|it| it.starts_with(prefix)).then_some(Runs::AnyEvent),
-        }
     }
 
     /// The slot that nothing changes, and whose value is the only one that `slot` is ever given.
@@ -180,19 +177,11 @@ impl<'a> Reaching<'a> {
         }
         let writes = self.writes.to(slot);
         let source = writes.first()?.copied()?;
-        let is_only = self.code.program.slot(slot)?.value == crate::program::Value::Null
+        let is_only = self.code.program.slot(slot)?.value == Value::Null
             && !self.writes.has_unseen_writes(slot)
             && writes.len() <= MOST_COPIES
             && writes.iter().all(|write| write.copied() == Some(source));
         (is_only && is_fixed(source)).then_some(source)
-    }
-
-    /// The one string that an operand ever holds.
-    pub fn text_in(&self, operand: Operand) -> Option<String> {
-        self.code
-            .program
-            .string_at(self.only_source(operand.slot()?)?)
-            .map(String::from_utf16_lossy)
     }
 
     fn starts_as_this(&self, slot: HeapIndex) -> bool {

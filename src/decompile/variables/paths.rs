@@ -76,8 +76,8 @@ impl Paths {
         self.chart.stores(writes.iter().map(|write| (self.point(write.place), true)))
     }
 
-    pub fn search<'a>(&'a self, stores: &'a Stores) -> Search<'a> {
-        Search::new(&self.chart, stores)
+    pub fn search<'a>(&'a self, stores: &'a Stores, work_left: usize) -> Search<'a> {
+        Search::new(&self.chart, stores, work_left)
     }
 }
 

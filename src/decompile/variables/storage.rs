@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use super::known::Known;
 use super::mentions::{self, Mention, split};
 use super::paths::{self, Paths};
-use crate::analysis::{Analysis, Change, Found, Search};
+use crate::analysis::{Analysis, Found, Search, Writer};
 use crate::compilers::{Purpose, says_it_has_parameters};
 use crate::decompile::tree::{Calls, Class, MethodId, Node, Place, Storage, Uses, Var};
 
@@ -92,7 +92,7 @@ impl Judge<'_, '_> {
         let (class, var) = (self.class, mentions[0].var);
         let (reads, writes) = split(mentions);
         let stores = paths.stores(writes);
-        let (mut search, mut traffic) = (paths.search(&stores), HashSet::default());
+        let (mut search, mut traffic) = (paths.search(&stores, self.work_left), HashSet::default());
         let entries = self.known.takers(var).map(|method| Place { method, label: 0, index: 0 });
         for place in reads.iter().map(|read| read.place).chain(entries) {
             search.add(paths.point(place));
@@ -108,21 +108,21 @@ impl Judge<'_, '_> {
         giver.into_iter().for_each(|giver| leave(giver, &mut traffic, &mut search));
         let mut owners = HashSet::default();
         while let Some(found) = search.next() {
-            self.work_left = self.work_left.checked_sub(std::mem::take(&mut search.work))?;
+            self.work_left = search.work_left;
             match found {
-                Found::Transfer(at, change) => {
+                Found::Transfer(at, writer) => {
                     let place = paths.place(at);
-                    match change {
+                    match writer {
                         _ if class.saved.contains(&(class.statement(place).value().at, var)) => {
                             search.add(at);
                         }
-                        Change::ByOutsiders if owners.contains(&place.method) => search.add(at),
-                        Change::ByOutsiders if self.is_own(writes, place.method) => {
-                            search.work += writes.len();
+                        Writer::Outsiders if owners.contains(&place.method) => search.add(at),
+                        Writer::Outsiders if self.is_own(writes, place.method) => {
+                            search.work_left = search.work_left.saturating_sub(writes.len());
                             owners.insert(place.method);
                             search.add(at);
                         }
-                        Change::ByCall(callee)
+                        Writer::Call(callee)
                             if self.may_leave(var, writes, place.method, MethodId(callee)) =>
                         {
                             leave(MethodId(callee), &mut traffic, &mut search);
@@ -137,10 +137,11 @@ impl Judge<'_, '_> {
                         search.add(paths.point(call));
                     }
                 }
-                Found::Entry(_) => return None,
+                Found::Entry(_) | Found::TooFar => return None,
                 Found::Write(_) | Found::Joined(_) => {}
             }
         }
+        self.work_left = search.work_left;
         Some(traffic.into_iter().collect())
     }
 

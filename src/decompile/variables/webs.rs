@@ -50,7 +50,7 @@ fn webs(class: &Class, mentions: &[Mention], paths: &Paths) -> UnionFind<usize> 
     let (reads, writes) = split(mentions);
     let mut webs = UnionFind::new(mentions.len());
     let stores = paths.stores(writes);
-    let mut search = paths.search(&stores);
+    let mut search = paths.search(&stores, usize::MAX);
     for (index, read) in reads.iter().enumerate() {
         let is_changed =
             |it: &Expr| matches!(it.node, Node::Place(var, Passing::Ref) if var == read.var);
@@ -69,7 +69,7 @@ fn webs(class: &Class, mentions: &[Mention], paths: &Paths) -> UnionFind<usize> 
                     reads.len() + writes.partition_point(|write| paths.point(write.place) < at)
                 }
                 Found::Joined(read) => read,
-                Found::Entry(_) | Found::Transfer(..) => continue,
+                Found::Entry(_) | Found::Transfer(..) | Found::TooFar => continue,
             };
             webs.union(index, other);
         }

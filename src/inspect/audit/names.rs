@@ -1,6 +1,6 @@
 //! What a program compares players' names with: how worlds give someone special rights.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -78,6 +78,7 @@ pub fn find(flow: &Flow, methods: &Methods) -> Vec<ComparedName> {
     if !computed.is_empty() {
         found.insert((true, None, None), computed);
     }
+    let synced: BTreeSet<_> = flow.program.sync.iter().map(|row| &row.variable).collect();
     for (slot, steps) in slots {
         let variable = flow.name(slot).filter(|name| !is_compiler_made(name)).map(str::to_owned);
         let texts = flow.strings(slot).into_iter().map(|(text, _)| text);
@@ -86,7 +87,9 @@ pub fn find(flow: &Flow, methods: &Methods) -> Vec<ComparedName> {
         if flow.analysis.writes.is_exported(slot) {
             names.push((false, None));
         }
-        if hides_name(flow, slot, names.is_empty()) {
+        if variable.as_ref().is_some_and(|it| synced.contains(it))
+            || hides_name(flow, slot, names.is_empty())
+        {
             names.push((true, None));
         }
         for (is_computed, name) in names.into_iter().take_while(|_| flow.spend(steps.len())) {
@@ -102,7 +105,7 @@ pub fn find(flow: &Flow, methods: &Methods) -> Vec<ComparedName> {
     found.into_iter().map(name).collect()
 }
 
-/// Whether the slot holds a name's hash, or gets its value from the network or another behaviour.
+/// Whether the slot holds a name's hash, or gets its value from another behaviour.
 fn hides_name(flow: &Flow, slot: HeapIndex, is_blank: bool) -> bool {
     let (writes, name) = (&flow.analysis.writes, flow.name(slot));
     let is_hash = flow.program.slot(slot).is_some_and(
@@ -111,6 +114,5 @@ fn hides_name(flow: &Flow, slot: HeapIndex, is_blank: bool) -> bool {
     let is_only_received = |name| {
         is_blank && (!is_compiler_made(name) || is_interface(name)) && !writes.is_variable(slot)
     };
-    let is_synced = |name| flow.program.sync.iter().any(|row| row.variable == name);
-    is_hash || name.is_some_and(|name| is_only_received(name) || is_synced(name))
+    is_hash || name.is_some_and(is_only_received)
 }
