@@ -42,8 +42,6 @@ pub enum Failure {
     Refused { path: PathBuf, reason: &'static str },
     #[error("{}: can't be written: {what} is there; `--force` replaces it", shown(.path))]
     InTheWay { path: PathBuf, what: &'static str },
-    #[error("the editor doesn't follow the protocol: {0}")]
-    Protocol(String),
     #[error("git can't be run: {0}")]
     GitMissing(io::Error),
     #[error("`git {command}` failed: {message}")]

@@ -3,16 +3,18 @@
 
 mod answers;
 mod files;
+mod transport;
 mod workspace;
 
 use std::collections::HashMap;
 
 use gen_lsp_types::{self as lsp, LspNotificationMethod as Method, MessageType, Uri};
-use lsp_server::{Connection, ErrorCode, Message, Notification, ProtocolError, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::answers::{answer, diagnostics};
+use self::transport::send;
 use self::workspace::Workspace;
 use super::context::Context;
 use super::failure::{Failure, Status};
@@ -24,11 +26,18 @@ pub struct Arguments {
     stdio: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    New,
+    Serving,
+    ShutDown,
+}
+
 struct Server<'a> {
-    connection: Connection,
+    context: &'a Context,
     workspace: Workspace<'a>,
     takes_snippets: bool,
-    is_shut_down: bool,
+    stage: Stage,
     /// The diagnostics that the editor has.
     published: HashMap<Uri, Vec<lsp::Diagnostic>>,
 }
@@ -42,18 +51,41 @@ struct Text {
 }
 
 pub fn run(_: &Arguments, context: &Context) -> Result<Status, Failure> {
-    let (connection, threads) = Connection::stdio();
-    let status = serve(connection, context);
-    // The reader waits for more until `exit`, so after an error it isn't waited for.
-    let status = status.map_err(|cause| Failure::Protocol(cause.to_string()))?;
-    threads.join().map_err(|cause| Failure::Protocol(cause.to_string()))?;
-    Ok(status)
+    let mut server = Server {
+        context,
+        workspace: Workspace::new(None),
+        takes_snippets: false,
+        stage: Stage::New,
+        published: HashMap::new(),
+    };
+    let (messages, mut is_stale) = (transport::receive(), false);
+    loop {
+        let message = messages.try_recv().or_else(|_| {
+            // While more has been typed already, the text isn't worth checking.
+            if std::mem::take(&mut is_stale) && server.stage == Stage::Serving {
+                server.publish();
+            }
+            messages.recv()
+        });
+        match message {
+            Err(_) => break,
+            Ok(Err(refusal)) => send(&refusal),
+            Ok(Ok(Message::Request(request))) => server.respond(request),
+            Ok(Ok(Message::Notification(note))) if note.method == Method::Exit.as_str() => break,
+            Ok(Ok(Message::Notification(note))) if server.stage == Stage::Serving => {
+                is_stale |= server.take_note(note).is_some();
+            }
+            Ok(Ok(_)) => {}
+        }
+    }
+    Ok(if server.stage == Stage::ShutDown { Status::Yes } else { Status::No })
 }
 
 fn capabilities() -> Value {
     json!({
         "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full, "save": true },
         "completionProvider": { "triggerCharacters": ["\"", "%", ".", "@", "$", "=", "("] },
+        "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
         "hoverProvider": true,
         "definitionProvider": true,
         "referencesProvider": true,
@@ -64,57 +96,29 @@ fn capabilities() -> Value {
     })
 }
 
-fn serve(connection: Connection, context: &Context) -> Result<Status, ProtocolError> {
-    let (id, client) = connection.initialize_start()?;
-    let about = json!({ "name": "udonasm", "version": env!("CARGO_PKG_VERSION") });
-    connection
-        .initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": about }))?;
-    let api = context.api();
-    let completion = &client["capabilities"]["textDocument"]["completion"]["completionItem"];
-    let mut server = Server {
-        connection,
-        workspace: Workspace::new(api.as_ref().ok().copied().flatten()),
-        takes_snippets: completion["snippetSupport"] == true,
-        is_shut_down: false,
-        published: HashMap::new(),
-    };
-    match api {
-        // Unpacked now, so that the first completion is as quick as the rest.
-        Ok(Some(api)) => drop(api.search(&[""])),
-        Ok(None) => server.show(
-            MessageType::Info,
-            "Run `udonasm api install` to have externs completed and checked.",
-        ),
-        Err(failure) => server.show(MessageType::Warning, &failure.to_string()),
-    }
-    let mut is_stale = false;
-    while let Ok(message) = server.connection.receiver.recv() {
-        match message {
-            Message::Request(request) => server.respond(request),
-            Message::Notification(note) if note.method == Method::Exit.as_str() => break,
-            Message::Notification(_) if server.is_shut_down => {}
-            Message::Notification(note) => is_stale |= server.take_note(note).is_some(),
-            Message::Response(_) => {}
-        }
-        // While more has been typed already, the text isn't worth checking.
-        if server.connection.receiver.is_empty()
-            && std::mem::take(&mut is_stale)
-            && !server.is_shut_down
-        {
-            server.publish();
-        }
-    }
-    Ok(if server.is_shut_down { Status::Yes } else { Status::No })
-}
-
 impl Server<'_> {
-    /// If the editor has gone, the next read says so.
-    fn send(&self, message: impl Into<Message>) {
-        let _ = self.connection.sender.send(message.into());
+    fn initialize(&mut self, id: RequestId, client: &Value) {
+        let about = json!({ "name": "udonasm", "version": env!("CARGO_PKG_VERSION") });
+        send(&Response::new_ok(id, json!({ "capabilities": capabilities(), "serverInfo": about })));
+        let completion = &client["capabilities"]["textDocument"]["completion"]["completionItem"];
+        self.takes_snippets = completion["snippetSupport"] == true;
+        self.stage = Stage::Serving;
+        match self.context.api() {
+            Ok(Some(api)) => {
+                self.workspace = Workspace::new(Some(api));
+                // Unpacked now, so that the first completion is as quick as the rest.
+                api.search(&[""]);
+            }
+            Ok(None) => self.show(
+                MessageType::Info,
+                "Run `udonasm api install` to have members and externs completed and checked.",
+            ),
+            Err(failure) => self.show(MessageType::Warning, &failure.to_string()),
+        }
     }
 
     fn notify<N: lsp::Notification>(&self, parameters: N::Params) {
-        self.send(Notification::new(N::METHOD.as_str().to_owned(), parameters));
+        send(&Notification::new(N::METHOD.as_str().to_owned(), parameters));
     }
 
     fn show(&self, kind: MessageType, message: &str) {
@@ -125,15 +129,22 @@ impl Server<'_> {
     }
 
     fn respond(&mut self, Request { id, method, params }: Request) {
-        let result = if self.is_shut_down {
-            Err((ErrorCode::InvalidRequest, "the server has been shut down".to_owned()))
-        } else if method == lsp::LspRequestMethod::Shutdown.as_str() {
-            self.is_shut_down = true;
-            Ok(Value::Null)
-        } else {
-            answer(&mut self.workspace, &method, &params, self.takes_snippets)
+        use lsp::LspRequestMethod::{Initialize, Shutdown};
+        let refuse = |code, cause: &str| Err((code, cause.to_owned()));
+        let result = match (self.stage, lsp::LspRequestMethod::from(&*method)) {
+            (Stage::New, Initialize) => return self.initialize(id, &params),
+            (Stage::New, _) => refuse(ErrorCode::ServerNotInitialized, "`initialize` comes first"),
+            (Stage::ShutDown, _) => {
+                refuse(ErrorCode::InvalidRequest, "the server has been shut down")
+            }
+            (_, Initialize) => refuse(ErrorCode::InvalidRequest, "`initialize` comes only once"),
+            (_, Shutdown) => {
+                self.stage = Stage::ShutDown;
+                Ok(Value::Null)
+            }
+            _ => answer(&mut self.workspace, &method, &params, self.takes_snippets),
         };
-        self.send(match result {
+        send(&match result {
             Ok(result) => Response { id, response_result: Ok(result) },
             Err((code, cause)) => Response::new_err(id, code as i32, cause),
         });
