@@ -22,8 +22,8 @@ local function ask(method, extra)
 end
 
 local function run()
-  vim.cmd("silent %s/PUSH, timers/PUSH, timres/")
-  expect("diagnostics", function() return #vim.diagnostic.get(0) == 5 end)
+  vim.cmd("silent %s/timers = timers/timers = timres/")
+  expect("diagnostics", function() return #vim.diagnostic.get(0) == 2 end)
   vim.cmd("silent undo")
   expect("no diagnostics", function() return #vim.diagnostic.get(0) == 0 end)
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::diagnostic::{Diagnostic, Findings};
+use crate::base::diagnostic::{Diagnostic, Findings, Span};
 use crate::program::{HeapIndex, Program, SourceMap};
 
 /// The first mistake in a statement ends the work on that statement alone.
@@ -17,4 +17,6 @@ pub struct Assembly {
     pub findings: Findings,
     /// The slots of the constants in place.
     pub constants: BTreeSet<HeapIndex>,
+    /// The extern that each member and operator stands for.
+    pub callees: Vec<(String, Span)>,
 }

@@ -101,9 +101,11 @@ fn homes(statement: &Statement) -> Option<&'static [Block]> {
         StatementKind::Directive(directive, _) => directive.blocks(),
         StatementKind::Variable(_) => &[Block::Data],
         StatementKind::Label(name) if !read_name(&name.spelling).1 => &[Block::Code],
-        StatementKind::Label(_) | StatementKind::Instruction(..) | StatementKind::MacroCall(_) => {
-            &[Block::Code, Block::Macro]
-        }
+        StatementKind::Label(_)
+        | StatementKind::Instruction(..)
+        | StatementKind::MacroCall(_)
+        | StatementKind::Short(_)
+        | StatementKind::Flow(..) => &[Block::Code, Block::Macro],
         _ => return None,
     })
 }

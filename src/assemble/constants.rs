@@ -4,19 +4,21 @@ use foldhash::HashMap;
 
 use super::assembly::{Assembly, Resolved};
 use super::layout::Layout;
-use super::macros::RETURN_ADDRESS;
+use super::macros::{Operand, RETURN_ADDRESS};
 use super::names::Scope;
 use super::store::Values;
 use super::values::natural_type;
 use crate::analysis::{Analysis, Reach, Source};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Span};
 use crate::base::limits::Limit;
-use crate::base::scalar::{Scalar, ScalarKind};
-use crate::catalog::{Api, udon_name};
-use crate::program::{HeapIndex, Node, Slot, TypeName, UINT32, Value};
+use crate::catalog::{Api, Type, default_value, udon_name};
+use crate::program::{HeapIndex, Node, Slot, TypeName, Value};
 use crate::syntax::ast::{Literal, LiteralKind};
 use crate::syntax::literal_text;
 use crate::syntax::number::Position;
+
+/// The variable that holds the result of a test until the jump.
+const CONDITION: &str = "__condition";
 
 /// A slot that the text uses without declaring it.
 pub struct Implied {
@@ -31,7 +33,7 @@ pub struct Implied {
 #[derive(Default)]
 pub struct Constants {
     pub slots: Vec<Implied>,
-    by_spelling: HashMap<(String, Scope), usize>,
+    by_spelling: HashMap<(String, Scope, Option<TypeName>), usize>,
     /// An address is kept apart from an equal number, since only one of them follows an edit.
     by_value: HashMap<(TypeName, Node, bool), usize>,
     counters: HashMap<TypeName, usize>,
@@ -49,12 +51,28 @@ impl Constants {
         let mut patch = |at: usize, index: usize| {
             assembly.program.code[at..][..4].copy_from_slice(&(index as u32).to_be_bytes());
         };
-        if let Some((_, span)) = layout.returns.first() {
-            constants.slots.push(return_address(*span));
-        }
-        layout.returns.iter().for_each(|&(at, _)| patch(at, first));
-        for &(at, operand) in &layout.constants {
-            match constants.find(operand.literal, operand.scope, operand.span, layout, values) {
+        let mut variable = |uses: &[(usize, Span)], udon, name: &dyn Fn() -> String| {
+            let (Some(&(_, span)), Some(ty)) = (uses.first(), Type::builtin(udon)) else { return };
+            uses.iter().for_each(|&(at, _)| patch(at, first + constants.slots.len()));
+            let slot = Slot { ty: ty.name.clone(), value: default_value(&ty) };
+            constants.slots.push(Implied {
+                name: name(),
+                slot,
+                declared: ty.name,
+                span,
+                is_label: false,
+            });
+        };
+        variable(&layout.returns, "SystemUInt32", &|| RETURN_ADDRESS.to_owned());
+        variable(&layout.tests, "SystemBoolean", &|| {
+            let mut name = CONDITION.to_owned();
+            while layout.variables.get(&name, Scope::default()).is_some() {
+                name.push('_');
+            }
+            name
+        });
+        for &(at, operand, ref ty) in &layout.constants {
+            match constants.find(operand, ty.as_ref(), layout, values) {
                 _ if assembly.findings.is_over_limit() => break,
                 Ok(index) => {
                     patch(at, first + index);
@@ -75,20 +93,22 @@ impl Constants {
 
     fn find<'a>(
         &mut self,
-        constant: &'a Literal<'a>,
-        scope: Scope,
-        span: Span,
+        Operand { literal: constant, scope, span }: Operand<'a>,
+        ty: Option<&Type>,
         layout: &Layout,
         values: &mut Values<'a, '_>,
     ) -> Resolved<usize> {
         let spelling = literal_text(constant);
         let scope = if spelling.contains('@') { scope } else { Scope::default() };
-        let spelling = (spelling, scope);
+        let spelling = (spelling, scope, ty.map(|ty| ty.name.clone()));
         if let Some(&index) = self.by_spelling.get(&spelling) {
             return Ok(index);
         }
         values.scalars.scope = scope;
-        let read = values.constant(constant, layout);
+        let read = match (ty, &constant.kind) {
+            (None, _) | (_, LiteralKind::Typed(_)) => values.constant(constant, layout),
+            (Some(ty), _) => values.slot_of(ty.clone(), constant, Position::Nested),
+        };
         values.scalars.scope = Scope::default();
         let (slot, declared) = read?;
         let is_label = values.scalars.has_read_label;
@@ -114,18 +134,6 @@ impl Constants {
                 return name;
             }
         }
-    }
-}
-
-fn return_address(span: Span) -> Implied {
-    let ty = TypeName::from(UINT32);
-    let zero = Scalar::from_bits(ScalarKind::U32, 0);
-    Implied {
-        name: RETURN_ADDRESS.to_owned(),
-        slot: Slot { ty: ty.clone(), value: Value::Scalar(zero) },
-        declared: ty,
-        span,
-        is_label: false,
     }
 }
 

@@ -5,14 +5,18 @@ use foldhash::HashMap;
 use super::arguments::{Use, expected, integer};
 use super::assembly::Resolved;
 use super::blocks::Structure;
+use super::flow::{Body, unopened};
 use super::macros::{Frame, Macros, Operand, RETURN_ADDRESS};
 use super::names::{Kind, Names, Scope};
 use super::scalars::string;
+use super::short::{Checked, Lowered, Pushed, Typing};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Span};
 use crate::base::limits::Limit;
+use crate::catalog::Type;
 use crate::program::{Address, HeapIndex, Opcode, OperandKind};
 use crate::syntax::ast::{
-    Block, Directive, Literal, LiteralKind, Name, Statement, StatementKind, Variable,
+    Block, Directive, Expression, Flow, Literal, LiteralKind, Name, Short, Statement,
+    StatementKind, Variable,
 };
 use crate::syntax::number::Number;
 use crate::syntax::spelling::read_name;
@@ -34,9 +38,17 @@ struct Reference<'a> {
     span: Span,
 }
 
+/// What the laying out of any statement may need.
+struct Tools<'a, 't, 'r> {
+    macros: Macros<'a>,
+    typing: Typing<'a, 't>,
+    findings: &'r mut Findings,
+}
+
 pub struct Layout<'a> {
     pub code: Vec<u8>,
     pub instruction_spans: Vec<(Address, Span)>,
+    pub statement_spans: Vec<(Address, Span)>,
     pub slots: Vec<(SlotSource<'a>, Span)>,
     pub variables: Names<'a, HeapIndex>,
     pub labels: Names<'a, Address>,
@@ -44,23 +56,34 @@ pub struct Layout<'a> {
     pub entry_points: Vec<(&'a Name<'a>, Address)>,
     pub directives: Vec<Use<'a>>,
     /// The operands whose slots are only settled with the constants', by their place in the code.
-    pub constants: Vec<(usize, Operand<'a>)>,
+    /// A one-line statement settles the constant's type.
+    pub constants: Vec<(usize, Operand<'a>, Option<Type>)>,
     pub returns: Vec<(usize, Span)>,
+    pub tests: Vec<(usize, Span)>,
+    /// The externs of one-line statements, each with what stands for it.
+    pub callees: Vec<(String, Span)>,
     pub string_uses: Vec<(usize, HeapIndex)>,
     /// The strings that are written with `=`.
     pub constant_strings: Vec<HeapIndex>,
     strings: HashMap<Vec<u16>, HeapIndex>,
     references: Vec<Reference<'a>>,
+    /// The jump out of each branch and loop, its target, and the word that stands there.
+    exits: Vec<(Address, Address, Span)>,
     /// The slot of each spelling of a string operand.
     string_operands: HashMap<&'a str, HeapIndex>,
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(structure: &'a Structure<'a>, findings: &mut Findings) -> Self {
+    pub fn of(
+        structure: &'a Structure<'a>,
+        typing: Typing<'a, '_>,
+        findings: &mut Findings,
+    ) -> Self {
         let statements: usize = structure.runs.iter().map(|(_, run)| run.len()).sum();
         let mut layout = Self {
             code: Vec::with_capacity(8 * statements),
             instruction_spans: Vec::with_capacity(statements),
+            statement_spans: Vec::new(),
             slots: Vec::new(),
             variables: Names::new(Kind::Variable),
             labels: Names::new(Kind::Label),
@@ -68,13 +91,17 @@ impl<'a> Layout<'a> {
             directives: Vec::new(),
             constants: Vec::new(),
             returns: Vec::new(),
+            tests: Vec::new(),
+            callees: Vec::new(),
+            exits: Vec::new(),
             string_uses: Vec::new(),
             constant_strings: Vec::new(),
             strings: HashMap::default(),
             references: Vec::new(),
             string_operands: HashMap::default(),
         };
-        let mut macros = Macros::new(&structure.macros, findings);
+        let mut tools =
+            Tools { macros: Macros::new(&structure.macros, findings), typing, findings };
         for (block, run) in &structure.runs {
             if *block == Block::Data {
                 layout.variables.reserve(run.len());
@@ -86,7 +113,7 @@ impl<'a> Layout<'a> {
                         .count(),
                 );
             }
-            layout.add_all(*block, run, &Frame::default(), &mut macros, findings);
+            layout.add_all(*block, run, &Frame::default(), &mut tools);
         }
         layout
     }
@@ -96,19 +123,119 @@ impl<'a> Layout<'a> {
         block: Block,
         statements: &'a [Statement<'a>],
         frame: &Frame<'a>,
-        macros: &mut Macros<'a>,
-        findings: &mut Findings,
+        tools: &mut Tools<'a, '_, '_>,
     ) {
-        for statement in statements {
-            let added = match &statement.kind {
-                _ if findings.is_over_limit() => return,
-                StatementKind::MacroCall(call) => macros
-                    .enter((call, statement.span), frame)
-                    .map(|(body, frame)| self.add_all(block, body, &frame, macros, findings)),
-                _ => self.add(block, statement, frame, findings),
+        let mut bodies = Vec::new();
+        for statement @ Statement { kind, span } in statements {
+            let expand = |this: &mut Self, call, tools: &mut Tools<'a, '_, '_>| {
+                let (body, frame) = tools.macros.enter((call, *span), frame)?;
+                this.add_all(block, body, &frame, tools);
+                Ok(())
             };
-            added.unwrap_or_else(|error| findings.add(error));
+            if matches!(kind, StatementKind::Short(_) | StatementKind::Flow(_, Some(_))) {
+                self.statement_spans.push((self.address(), *span));
+            }
+            let added = match kind {
+                _ if tools.findings.is_over_limit() => return,
+                StatementKind::MacroCall(call) => expand(self, call, tools),
+                StatementKind::Short(short) => match &**short {
+                    // A variable called `new` wins, so these are two statements.
+                    Short { target: Some(target), value: Expression::New(call) }
+                        if tools.typing.is_declared("new") =>
+                    {
+                        let copy = tools.typing.copy_of_new(target, frame);
+                        self.short(copy, *span, tools.findings).and(expand(self, call, tools))
+                    }
+                    _ => self.short(tools.typing.statement(short, frame), *span, tools.findings),
+                },
+                StatementKind::Flow(flow, Some(test)) => {
+                    let start = self.address();
+                    let tested = self.test(test, frame, *span, tools);
+                    bodies.push(Body { opener: *flow, span: *span, start, exit: self.address() });
+                    self.instruction(Opcode::JumpIfFalse, 0, *span).and(tested)
+                }
+                StatementKind::Flow(flow, None) => self.close(&mut bodies, *flow, *span),
+                _ => self.add(block, statement, frame, tools.findings),
+            };
+            added.unwrap_or_else(|error| tools.findings.add(error));
         }
+        bodies.iter().for_each(|body| tools.findings.add(body.unclosed()));
+    }
+
+    fn short(
+        &mut self,
+        lowered: Checked<Lowered<'a>>,
+        span: Span,
+        findings: &mut Findings,
+    ) -> Resolved<()> {
+        let Lowered { pushes, callee } = match lowered {
+            Ok(lowered) => lowered,
+            // It takes room, so that the labels around it don't seem to share an address.
+            Err(error) => return self.emit(&[0; 4], span).and(error.map_or(Ok(()), Err)),
+        };
+        for (pushed, at) in pushes {
+            self.push(pushed, at, findings)?;
+        }
+        let Some((signature, at)) = callee else {
+            return self.instruction(Opcode::Copy, 0, span);
+        };
+        let slot = self.slot_of_string(signature.encode_utf16().collect(), at)?;
+        self.string_uses.push((self.code.len() + 4, slot));
+        self.callees.push((signature, at));
+        self.instruction(Opcode::Extern, slot.0, span)
+    }
+
+    fn push(&mut self, pushed: Pushed<'a>, span: Span, findings: &mut Findings) -> Resolved<()> {
+        let (at, mut word) = (self.code.len() + 4, 0);
+        match pushed {
+            Pushed::Variable(operand) => word = self.operand(Opcode::Push, operand, findings)?,
+            Pushed::Constant(operand, ty) => match string_in(operand.literal) {
+                Some(spelling) if &*ty.udon == "SystemString" => {
+                    let slot = self.string_slot(spelling, operand.span, findings)?;
+                    self.string_uses.push((at, slot));
+                }
+                _ => self.constants.push((at, operand, Some(ty))),
+            },
+            Pushed::Test => self.tests.push((at, span)),
+        }
+        self.instruction(Opcode::Push, word, span)
+    }
+
+    /// Leaves a test's Boolean on the stack.
+    fn test(
+        &mut self,
+        test: &'a Expression<'a>,
+        frame: &Frame<'a>,
+        span: Span,
+        Tools { typing, findings, .. }: &mut Tools<'a, '_, '_>,
+    ) -> Resolved<()> {
+        let (call, result) = match typing.test(test, frame, span) {
+            Ok(lowered) => lowered,
+            Err(error) => return self.short(Err(error), span, findings),
+        };
+        if let Some(call) = call {
+            self.short(Ok(call), span, findings)?;
+        }
+        self.push(result, span, findings)
+    }
+
+    fn close(&mut self, bodies: &mut Vec<Body>, flow: Flow, span: Span) -> Resolved<()> {
+        let body = bodies.pop().ok_or_else(|| unopened(flow, span))?;
+        if flow == Flow::Else {
+            bodies.push(Body { opener: flow, span, exit: self.address(), ..body });
+        }
+        if flow != Flow::IfEnd {
+            self.instruction(Opcode::Jump, body.start.0, span)?;
+        }
+        let end = self.address();
+        self.code[body.exit.0 as usize + 4..][..4].copy_from_slice(&end.0.to_be_bytes());
+        self.exits.push((body.exit, end, span));
+        body.check_end(flow, span)
+    }
+
+    fn instruction(&mut self, opcode: Opcode, operand: u32, span: Span) -> Resolved<()> {
+        let words = u64::from(opcode as u32) << 32 | u64::from(operand);
+        self.emit(&words.to_be_bytes()[..if opcode.operand().is_some() { 8 } else { 4 }], span)
     }
 
     fn add(
@@ -128,16 +255,12 @@ impl<'a> Layout<'a> {
                 self.declare(name, SlotSource::Broken(name), span).or(Ok(()))
             }
             StatementKind::Label(name) => self.label(name, frame.scope),
-            StatementKind::Instruction(opcode, None) => {
-                self.emit(&(*opcode as u32).to_be_bytes(), span)
-            }
+            StatementKind::Instruction(opcode, None) => self.instruction(*opcode, 0, span),
             StatementKind::Instruction(opcode, Some(operand)) => {
                 let word = frame
                     .substitute(operand)
                     .and_then(|operand| self.operand(*opcode, operand, findings));
-                let instruction =
-                    u64::from(*opcode as u32) << 32 | u64::from(*word.as_ref().unwrap_or(&0));
-                self.emit(&instruction.to_be_bytes(), span).and(word.map(drop))
+                self.instruction(*opcode, *word.as_ref().unwrap_or(&0), span).and(word.map(drop))
             }
             StatementKind::Directive(directive, arguments) => {
                 let used = Use { block, directive: *directive, arguments, span };
@@ -156,7 +279,9 @@ impl<'a> Layout<'a> {
             StatementKind::UnknownInstruction(_) => self.emit(&[0; 4], span),
             StatementKind::Marker(_)
             | StatementKind::MacroStart(_)
-            | StatementKind::MacroCall(_) => Ok(()),
+            | StatementKind::MacroCall(_)
+            | StatementKind::Short(_)
+            | StatementKind::Flow(..) => Ok(()),
         }
     }
 
@@ -232,7 +357,9 @@ impl<'a> Layout<'a> {
             LiteralKind::Constant(constant) => {
                 match string_in(constant).map(string).transpose()? {
                     Some(index) => self.constant_strings.push(index),
-                    None => self.constants.push((at, Operand { literal: constant, scope, span })),
+                    None => {
+                        self.constants.push((at, Operand { literal: constant, scope, span }, None))
+                    }
                 }
                 return Ok(0);
             }
@@ -260,30 +387,33 @@ impl<'a> Layout<'a> {
         if let Some(index) = self.string_operands.get(spelling) {
             return Ok(*index);
         }
-        let units = string(spelling, span, findings);
-        let index = match self.strings.get(&units) {
-            Some(index) => *index,
-            None => {
-                let index = self.next_slot(span)?;
-                self.strings.insert(units.clone(), index);
-                self.slots.push((SlotSource::String(units), span));
-                index
-            }
-        };
+        let index = self.slot_of_string(string(spelling, span, findings), span)?;
         self.string_operands.insert(spelling, index);
+        Ok(index)
+    }
+
+    fn slot_of_string(&mut self, units: Vec<u16>, span: Span) -> Resolved<HeapIndex> {
+        if let Some(index) = self.strings.get(&units) {
+            return Ok(*index);
+        }
+        let index = self.next_slot(span)?;
+        self.strings.insert(units.clone(), index);
+        self.slots.push((SlotSource::String(units), span));
         Ok(index)
     }
 
     /// The jumps whose local label is followed, at the same address, by an entry point.
     pub fn jumps_past_end(&self) -> impl Iterator<Item = Address> {
         let local = self.references.iter().filter(|it| it.is_jump && it.name.starts_with('@'));
-        local.filter_map(|reference| {
+        let local = local.filter_map(|reference| {
             let (target, label) = self.labels.definition(reference.name, reference.scope)?;
+            Some((Address(reference.at as u32 - 4), target, label))
+        });
+        local.chain(self.exits.iter().copied()).filter_map(|(jump, target, label)| {
             let at =
                 self.entry_points.binary_search_by_key(&target, |(_, address)| *address).ok()?;
             let is_before = label < self.entry_points[at].0.span;
-            (is_before && reference.at < target.0 as usize)
-                .then(|| Address(reference.at as u32 - 4))
+            (is_before && jump < target).then_some(jump)
         })
     }
 

@@ -7,6 +7,7 @@ mod arguments;
 mod assembly;
 mod blocks;
 mod constants;
+mod flow;
 mod include;
 mod layout;
 mod macros;
@@ -14,6 +15,7 @@ mod names;
 mod scalars;
 mod sdk;
 mod settings;
+mod short;
 mod store;
 mod tables;
 mod types;
@@ -25,6 +27,7 @@ pub use macros::{LIBRARY_TEXT, library};
 
 use self::constants::Constants;
 use self::layout::{Layout, SlotSource};
+use self::short::Typing;
 use self::store::Values;
 use self::types::TypeScope;
 use crate::base::diagnostic::{Diagnostic, Findings, Report, Span};
@@ -37,7 +40,7 @@ use crate::syntax::{self, spelling};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
-    /// Lets enum members be written by name.
+    /// Lets members be written by name.
     pub api: Option<&'a Api>,
     /// Makes every extension of the SDK's language an error.
     pub sdk_only: bool,
@@ -73,15 +76,18 @@ pub fn assemble_tree(statements: &[Statement], options: Options, findings: Findi
     if statements.iter().any(include::includes_library) {
         blocks::add_library(&mut structure);
     }
-    let mut layout = Layout::of(&structure, &mut assembly.findings);
+    let mut types = TypeScope::declared_in(&structure, &mut assembly.findings);
+    let typing = Typing::new(&structure, &mut types, options.api);
+    let mut layout = Layout::of(&structure, typing, &mut assembly.findings);
     if assembly.findings.is_over_limit() {
         return assembly;
     }
-    let mut types = TypeScope::declared_in(&layout.directives, &mut assembly.findings);
+    assembly.callees = std::mem::take(&mut layout.callees);
     assembly.map.jumps_past_end = layout.jumps_past_end().collect();
     layout.resolve_operands(&mut assembly.findings);
     assembly.program.code = std::mem::take(&mut layout.code);
     assembly.map.instructions = std::mem::take(&mut layout.instruction_spans);
+    assembly.map.statements = std::mem::take(&mut layout.statement_spans);
     assembly.fill_heap(&layout, &mut types, options.api);
     assembly.fill_tables(&layout, &mut types);
     assembly.apply_settings(&layout.directives);

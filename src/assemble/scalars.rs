@@ -165,9 +165,14 @@ impl Scalars<'_, '_> {
 
     pub fn enum_member(&self, literal: &Literal, ty: &Type) -> Resolved<Scalar> {
         let error = |message: String| Diagnostic::error(Code::InvalidValue, literal.span, message);
-        let value = match &literal.kind {
-            LiteralKind::Number(_) => integer(literal)?,
-            LiteralKind::Name(name) => {
+        let name = match &literal.kind {
+            LiteralKind::Name(name) => Some(name),
+            LiteralKind::Member(member) => Some(&member.name.spelling),
+            _ => None,
+        };
+        let value = match (&literal.kind, name) {
+            (LiteralKind::Number(_), _) => integer(literal)?,
+            (_, Some(name)) => {
                 let udon = &ty.udon;
                 let Some(api) = self.api else {
                     let help =

@@ -66,6 +66,10 @@ impl Check<'_, '_> {
                 self.operand(opcode.operand(), operand)
             }
             StatementKind::MacroCall(_) => self.report(span, "a macro call"),
+            StatementKind::Short(_) => self.report(span, "a one-line statement"),
+            StatementKind::Flow(flow, Some(_)) => {
+                self.report(span, &format!("`{}`", flow.spelling()))
+            }
             _ => {}
         }
     }

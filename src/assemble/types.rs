@@ -6,10 +6,11 @@ use foldhash::HashMap;
 
 use super::arguments::{Use, keyword, text};
 use super::assembly::Resolved;
+use super::blocks::Structure;
 use super::names::{check_length, duplicate};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Span, Suggester, nearest};
 use crate::catalog::{Kind, TYPE_KEYWORDS, Type, Types, sdk_type_names};
-use crate::syntax::ast::{Directive, LiteralKind};
+use crate::syntax::ast::{Directive, LiteralKind, StatementKind};
 use crate::syntax::spelling::read_name;
 
 #[derive(Default)]
@@ -20,11 +21,17 @@ pub struct TypeScope<'a> {
 }
 
 impl<'a> TypeScope<'a> {
-    pub fn declared_in(directives: &[Use<'a>], findings: &mut Findings) -> Self {
+    pub fn declared_in(structure: &Structure<'a>, findings: &mut Findings) -> Self {
         let mut scope = Self::default();
         let mut spans = HashMap::default();
-        for used in directives.iter().filter(|used| used.directive == Directive::Type) {
-            let declared = declaration(used).and_then(|(name, ty)| {
+        let runs = structure.runs.iter().filter(|run| Directive::Type.blocks().contains(&run.0));
+        for (block, statement) in runs.flat_map(|(block, run)| run.iter().map(|it| (*block, it))) {
+            let StatementKind::Directive(directive @ Directive::Type, arguments) = &statement.kind
+            else {
+                continue;
+            };
+            let used = Use { block, directive: *directive, arguments, span: statement.span };
+            let declared = declaration(&used).and_then(|(name, ty)| {
                 match spans.insert(name.clone(), used.span) {
                     Some(first) => {
                         Err(duplicate(&format!("the type `{name}` is declared"), used.span, first))
@@ -63,6 +70,12 @@ impl<'a> TypeScope<'a> {
         check_length(&ty.name, span)?;
         self.resolved.insert(spelling, ty.clone());
         Ok(ty)
+    }
+
+    /// A built-in type, or one that a variable has been seen to have.
+    pub fn with_udon_name(&self, udon: &str) -> Option<Type> {
+        let seen = || self.resolved.values().find(|ty| &*ty.udon == udon).cloned();
+        self.types.resolve(udon).or_else(seen)
     }
 
     /// Reads a type as C# would spell it, then as one without its namespace, then as a slip.

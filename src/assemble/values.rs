@@ -25,8 +25,17 @@ impl<'a> Values<'a, '_> {
         literal: &'a Literal<'a>,
         position: Position,
     ) -> Resolved<(Slot, TypeName)> {
-        self.scalars.has_read_label = false;
         let ty = self.types.resolve(ty, type_span)?;
+        self.slot_of(ty, literal, position)
+    }
+
+    pub fn slot_of(
+        &mut self,
+        ty: Type,
+        literal: &'a Literal<'a>,
+        position: Position,
+    ) -> Resolved<(Slot, TypeName)> {
+        self.scalars.has_read_label = false;
         let slot = if matches!(literal.kind, LiteralKind::This) {
             let reference = TypeName::from(THIS_REFERENCE);
             let value =

@@ -1,5 +1,6 @@
 //! Which of the SDK's types derive from which.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -46,6 +47,35 @@ pub fn derives_from(ty: &str, base: &str) -> bool {
                 && is_class();
     }
     std::iter::successors(BASES.get(ty), |ty| BASES.get(*ty)).any(|known| known == base)
+}
+
+/// Externs name an interface where they mean a behaviour.
+pub fn as_class(udon: &str) -> Cow<'_, str> {
+    udon.strip_prefix(EVENT_RECEIVER).map_or(udon.into(), |rest| [BEHAVIOUR, rest].concat().into())
+}
+
+fn is_enum(udon: &str) -> bool {
+    Type::builtin(udon).is_some_and(|ty| matches!(ty.shape, Shape::Enum))
+}
+
+/// Whether C# takes a value of the first Udon type for the second as it is.
+pub fn fits(ty: &str, wanted: &str) -> bool {
+    derives_from(&as_class(ty), &as_class(wanted)) || wanted == "SystemEnum" && is_enum(ty)
+}
+
+/// A type and all that it derives from, the nearest first.
+pub fn lineage(udon: &str) -> Vec<String> {
+    let classes = |ty: &str| -> Vec<_> {
+        std::iter::successors(Some(ty.to_owned()), |ty| BASES.get(ty).cloned()).collect()
+    };
+    let mut all = classes(udon);
+    if let Some(element) = udon.strip_suffix("Array") {
+        let arrays = classes(element).into_iter().skip(1).map(|base| base + "Array");
+        all.extend(arrays.chain(["SystemObjectArray", "SystemArray"].map(str::to_owned)));
+    }
+    all.extend(["SystemEnum", "SystemObject"].map(str::to_owned));
+    all.retain(|base| fits(udon, base));
+    all
 }
 
 /// Whether one value can be of both Udon types. Of a type that the SDK lacks, that isn't known.

@@ -34,7 +34,11 @@ impl Row {
         ROWS.binary_search_by(|row| row.udon().cmp(udon)).ok().map(|at| &ROWS[at])
     }
 
-    fn udon(&self) -> &'static str {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        ROWS.iter()
+    }
+
+    pub fn udon(&self) -> &'static str {
         &NAMES[self.bounds[0] as usize..self.bounds[1] as usize]
     }
 

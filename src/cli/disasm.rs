@@ -35,6 +35,10 @@ pub struct Arguments {
     #[arg(long)]
     sdk: bool,
 
+    /// Print each call and copy on one line
+    #[arg(long, conflicts_with = "sdk")]
+    fold: bool,
+
     #[command(flatten)]
     overwrite: Overwrite,
 }
@@ -48,7 +52,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         arguments.overwrite,
         &sources,
     );
-    let disassembler = Disassembler::new().addresses(arguments.addresses).sdk(arguments.sdk);
+    let disassembler =
+        Disassembler::new().addresses(arguments.addresses).sdk(arguments.sdk).fold(arguments.fold);
     let work = |source: &Source| {
         let input = source.read()?;
         let notes = input.notes().to_vec();

@@ -66,7 +66,14 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     prepare(&mut machine, arguments, context)?;
     machine.on_log(|level, message| streams.borrow_mut().log(level, message));
     if arguments.trace {
-        machine.on_step(|step| writeln!(streams.borrow_mut().stderr()?, "{step}"));
+        let (statements, streams) = (listing.statements(), &streams);
+        machine.on_step(move |step| {
+            let mut streams = streams.borrow_mut();
+            if let Some(statement) = statements.get(&step.address) {
+                writeln!(streams.stderr()?, "# {statement}")?;
+            }
+            writeln!(streams.stderr()?, "{step}")
+        });
     }
     let mut events = arguments.events.iter();
     let outcome =

@@ -1,6 +1,7 @@
 //! The comments that explain a listing: addresses, the values of constants, and C#.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use super::named::Named;
 use crate::base::printable::{printable, shortened};
@@ -87,8 +88,10 @@ impl<'a> Commenter<'a> {
         }
     }
 
-    pub fn after_instruction(&mut self, printer: &mut Printer, position: usize) {
+    /// A folded line has the address of its last instruction, which is the one that can fault.
+    pub fn after_line(&mut self, printer: &mut Printer, positions: RangeInclusive<usize>) {
         let Named { analysis, slots, .. } = self.named;
+        let position = *positions.end();
         let instruction = analysis.code.instructions[position];
         let mut comment = String::new();
         let mut add = |remark: std::fmt::Arguments| {
@@ -102,9 +105,11 @@ impl<'a> Commenter<'a> {
                 add(format_args!("slot {}", Address(slot.0)));
             }
         }
-        let pushed = instruction.slot().filter(|_| instruction.opcode() == Some(Opcode::Push));
-        if let Some(value) = pushed.and_then(|slot| self.constants.get(slot.index())?.as_ref()) {
-            add(format_args!("{value}"));
+        for instruction in &analysis.code.instructions[positions] {
+            let pushed = instruction.slot().filter(|_| instruction.opcode() == Some(Opcode::Push));
+            if let Some(value) = pushed.and_then(|it| self.constants.get(it.index())?.as_ref()) {
+                add(format_args!("{value}"));
+            }
         }
         if analysis.addresses.is_untold(position) {
             add(format_args!("targets can't be told: check them after an edit"));

@@ -20,14 +20,23 @@ pub fn print_class(printer: &mut Printer, program: &Program) {
     }
 }
 
+/// How the code is listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Plain,
+    /// Plain, with the place of each instruction in the map, which is its largest part.
+    Mapped,
+    /// Calls and copies are one line each.
+    Folded,
+}
+
 pub struct Lister<'p> {
     pub program: &'p Program,
     pub named: &'p Named<'p>,
     pub speller: Speller<'p>,
     pub printer: Printer,
     pub map: SourceMap,
-    /// The map's largest part is left out where only the text is wanted.
-    pub maps_code: bool,
+    pub form: Form,
     pub commenter: Commenter<'p>,
 }
 

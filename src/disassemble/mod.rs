@@ -3,6 +3,7 @@
 mod code;
 mod comments;
 mod data;
+mod fold;
 mod labels;
 mod lister;
 mod named;
@@ -16,6 +17,7 @@ mod values;
 
 pub(crate) use code::statement;
 pub(crate) use comments::Remarks;
+pub(crate) use lister::Form;
 pub(crate) use named::Named;
 pub(crate) use sdk::listing as sdk_listing;
 pub(crate) use settings::{network_arguments, object_arguments};
@@ -38,13 +40,13 @@ pub(crate) fn listing(
     program: &Program,
     with_addresses: bool,
 ) -> Result<(String, SourceMap), Limit> {
-    list(&Named::of(program), Remarks { with_addresses, statements: &[] }, true)
+    list(&Named::of(program), Remarks { with_addresses, statements: &[] }, Form::Mapped)
 }
 
 pub(crate) fn list(
     named: &Named,
     remarks: Remarks,
-    maps_code: bool,
+    form: Form,
 ) -> Result<(String, SourceMap), Limit> {
     let program = named.analysis.code.program;
     let mut lister = Lister {
@@ -53,7 +55,7 @@ pub(crate) fn list(
         speller: Speller::new(program),
         printer: Printer::new("\n"),
         map: SourceMap::default(),
-        maps_code,
+        form,
         commenter: Commenter::new(named, remarks),
     };
     lister.printer.reserve(USUAL_LINE_LENGTH * (program.heap.len() + named.analysis.code.end()));

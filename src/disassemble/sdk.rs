@@ -326,6 +326,6 @@ impl Writer<'_> {
         };
         self.commenter.before_instruction(&mut self.printer, position);
         self.printer.statement(&statement(instruction, operand));
-        self.commenter.after_instruction(&mut self.printer, position);
+        self.commenter.after_line(&mut self.printer, position..=position);
     }
 }

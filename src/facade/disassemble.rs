@@ -2,7 +2,7 @@
 
 use crate::catalog::Api;
 use crate::container::Error;
-use crate::disassemble::{Named, Remarks, list, sdk_listing};
+use crate::disassemble::{Form, Named, Remarks, list, sdk_listing};
 use crate::program::{Address, Program};
 
 /// Options for [`disassemble`].
@@ -10,6 +10,7 @@ use crate::program::{Address, Program};
 pub struct Disassembler {
     addresses: bool,
     sdk: bool,
+    fold: bool,
 }
 
 impl Disassembler {
@@ -28,6 +29,12 @@ impl Disassembler {
         Self { sdk, ..self }
     }
 
+    /// Prints each call and copy on one line. The SDK's language has no such lines, so
+    /// [`sdk`](Self::sdk) overrides this.
+    pub fn fold(self, fold: bool) -> Self {
+        Self { fold, ..self }
+    }
+
     /// The text of `program`.
     pub fn run(self, program: &Program) -> Result<String, Error> {
         self.text(&Named::of(program), &[])
@@ -41,7 +48,8 @@ impl Disassembler {
 
     fn text(self, named: &Named, statements: &[(Address, &str)]) -> Result<String, Error> {
         let remarks = Remarks { with_addresses: self.addresses, statements };
-        if self.sdk { sdk_listing(named, remarks) } else { Ok(list(named, remarks, false)?.0) }
+        let form = if self.fold { Form::Folded } else { Form::Plain };
+        if self.sdk { sdk_listing(named, remarks) } else { Ok(list(named, remarks, form)?.0) }
     }
 }
 

@@ -1,10 +1,13 @@
 //! A program together with text in which to point at its instructions.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use codespan_reporting::files::line_starts;
+
 use crate::base::diagnostic::Sources;
-use crate::base::printable::{defuse, printable};
+use crate::base::printable::{defuse, printable, shortened};
 use crate::catalog::Api;
 use crate::container::Error;
 use crate::disassemble;
@@ -66,10 +69,27 @@ impl Listing {
         Ok(excerpt)
     }
 
+    /// Each one-line statement and each test with its place, as in `line 3: n = n - 1`, by the
+    /// address of its first instruction.
+    pub fn statements(&self) -> BTreeMap<Address, String> {
+        let Some((sources, map)) = &self.source else { return BTreeMap::new() };
+        let starts: Vec<Vec<_>> =
+            sources.files().map(|it| line_starts(it.text).collect()).collect();
+        let describe = |&(address, span)| {
+            let file = sources.file_of(span);
+            let range = file.range(span);
+            let line = starts[file.index].partition_point(|&start| start <= range.start);
+            let name = file.name.map(|name| format!(" of {name}")).unwrap_or_default();
+            let text = format!("line {line}{name}: {}", shortened(&file.text[range], LONGEST_LINE));
+            (address, printable(&text).into_owned())
+        };
+        map.statements.iter().map(describe).collect()
+    }
+
     /// Which line each instruction stands on. For an included one, that is the `.include`.
     pub fn line_map(&self) -> Result<LineMap, Error> {
         let (sources, map) = &*self.text_and_map()?;
-        let starts: Vec<_> = codespan_reporting::files::line_starts(sources.file(0).text).collect();
+        let starts: Vec<_> = line_starts(sources.file(0).text).collect();
         let lines = map.instructions.iter().map(|(address, span)| {
             let span = sources.in_first_file(*span);
             (*address, starts.partition_point(|&start| start <= span.start as usize))

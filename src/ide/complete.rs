@@ -2,10 +2,11 @@
 
 use super::document::{Document, Kind, Place, Position};
 use super::hover::{built_in_macro, usage};
+use super::members::is_word;
 use crate::assemble::library;
 use crate::base::diagnostic::Span;
 use crate::base::printable::shortened;
-use crate::catalog::{Match, best_externs, events, sdk_type_names};
+use crate::catalog::{Match, Overload, best_externs, events, sdk_type_names, short_type_names};
 use crate::program::{Opcode, OperandKind, SYNC_MODES};
 use crate::syntax::ast::{Block, StatementKind};
 use crate::syntax::spelling::continues_name;
@@ -47,7 +48,7 @@ impl Completion {
 }
 
 impl Document<'_> {
-    /// Externs, types, events, variables, labels, macros or keywords, as suits a position.
+    /// Externs, members, types, events, variables, labels, macros or keywords, as suits a position.
     pub fn completions(&self, at: Position) -> Option<Completions> {
         let (all, cursor) = (self.text.sources.all(), self.offset(at)?);
         let start = all[..cursor].rfind(['\r', '\n']).map_or(0, |at| at + 1);
@@ -57,7 +58,6 @@ impl Document<'_> {
             return None;
         }
         let open_quote = line.rfind('"').filter(|_| line.matches('"').count() % 2 == 1);
-        let is_word = |c| continues_name(c) || matches!(c, '@' | '.');
         let word = open_quote.unwrap_or_else(|| line.trim_end_matches(is_word).len());
         let (before, typed) = (line[..word].trim_end(), line[word..].trim_start_matches('"'));
         let rest = &all[cursor..end];
@@ -75,9 +75,14 @@ impl Document<'_> {
                 items,
             });
         }
-        let mut items = match open_quote {
-            Some(_) => self.own_names(before),
-            None => self.words(before, cursor),
+        let member = typed.rsplit_once('.').filter(|(owner, _)| !owner.is_empty());
+        let (mut items, word, typed) = match (open_quote, member) {
+            (Some(_), _) => (self.own_names(before), word, typed),
+            (None, Some((owner, member))) => {
+                let has_brackets = all[end..].starts_with('(');
+                (self.members(owner, has_brackets), word + owner.len() + 1, member)
+            }
+            (None, None) => (self.words(&line[..word], cursor), word, typed),
         };
         let typed = typed.to_lowercase();
         items.retain(|item| item.label.to_lowercase().contains(&typed));
@@ -107,6 +112,32 @@ impl Document<'_> {
         best.iter().flat_map(offers).collect()
     }
 
+    /// One for each name. A method that has a sole overload comes with a blank for each parameter.
+    fn members(&self, owner: &str, has_brackets: bool) -> Vec<Completion> {
+        let (Some(api), Some((udon, has_instance))) = (self.api, self.owner(owner)) else {
+            return Vec::new();
+        };
+        let offer = |overloads: &[Overload]| {
+            let (first, name) = (&overloads[0], overloads[0].member());
+            let lines: Vec<_> = overloads.iter().map(Overload::to_string).collect();
+            let kind = if first.property().is_some() { Kind::Property } else { Kind::Extern };
+            let word = Completion::word(name, kind, lines.join("\n"));
+            match overloads {
+                _ if has_brackets || kind == Kind::Property => word,
+                [only] => with_blanks(word, only.inputs.iter().map(|it| it.name)),
+                _ => with_blanks(word, [""].into_iter()),
+            }
+        };
+        let members = api.members_of(&udon, has_instance);
+        let members = members.chunk_by(|a, b| a.member() == b.member()).map(offer);
+        self.enum_members(&udon).filter(|_| !has_instance).chain(members).collect()
+    }
+
+    fn enum_members(&self, udon: &str) -> impl Iterator<Item = Completion> + use<'_> {
+        let members = self.api.and_then(|api| api.enum_members(udon)).into_iter().flatten();
+        members.map(|(name, value)| Completion::word(name, Kind::EnumMember, value.to_string()))
+    }
+
     /// The names that a behaviour can send to itself.
     fn own_names(&self, before: &str) -> Vec<Completion> {
         let kinds: &[_] =
@@ -127,8 +158,11 @@ impl Document<'_> {
         })
     }
 
-    fn words(&self, before: &str, cursor: usize) -> Vec<Completion> {
+    /// `lead` is the line up to the word that is being typed.
+    fn words(&self, lead: &str, cursor: usize) -> Vec<Completion> {
         const LABELS: &[Kind] = &[Kind::Label, Kind::Event];
+        const VALUES: &[&str] = &["true", "false", "this", "null"];
+        let before = lead.trim_end();
         let file = self.text.sources.file_of(Span::new(cursor, cursor));
         let markers = self.index.markers.iter();
         let marker = markers
@@ -142,17 +176,22 @@ impl Document<'_> {
         let head = before.trim_end_matches([',', ' ', '\t']);
         let last = &head[head.trim_end_matches(|c| continues_name(c) || "%.".contains(c)).len()..];
         let operand = Opcode::from_mnemonic(last).and_then(Opcode::operand);
+        let terms = || [defined(&[Kind::Variable]), keywords(VALUES), type_names()].concat();
+        let is_in_place =
+            before.strip_suffix('=').is_some_and(|it| it.trim_end().ends_with([',', '(']));
         match (before.chars().next_back(), last) {
-            (Some('%'), _) => {
+            (Some('%'), _) if before.len() == lead.len() || block == Some(Block::Data) => {
                 let types = sdk_type_names().map(|name| Completion::word(name, Kind::Type, ""));
                 let mut types: Vec<_> = types.chain(defined(&[Kind::Type])).collect();
                 types.sort_by_key(|it| it.label.len());
                 types
             }
             (Some('$'), _) => defined(&[Kind::MacroParameter]),
-            (Some('='), _) => {
-                [keywords(&["true", "false", "this", "null"]), defined(LABELS)].concat()
-            }
+            _ if is_in_place => [keywords(VALUES), defined(LABELS)].concat(),
+            (Some('='), _) => [terms(), keywords(&["new"])].concat(),
+            (Some('+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<' | '>' | '!'), _)
+            | (_, ".if" | ".while") => terms(),
+            (_, "new") => type_names(),
             _ if operand == Some(OperandKind::Address) => defined(LABELS),
             _ if operand.is_some() => defined(&[Kind::Variable]),
             (_, ".include") => keywords(&["std"]),
@@ -164,18 +203,23 @@ impl Document<'_> {
             (Some(','), _) if before.trim_start().starts_with(".sync") => keywords(&SYNC_MODES),
             (_, "%SystemUInt32") => defined(LABELS),
             (_, ty) if ty.starts_with('%') => {
-                let members = self.api.and_then(|api| api.enum_members(&ty[1..]));
-                let member = |(name, value): (&String, &i64)| {
-                    Completion::word(name, Kind::EnumMember, value.to_string())
-                };
-                members
-                    .into_iter()
-                    .flatten()
-                    .map(member)
-                    .chain(keywords(&["null", "this"]))
-                    .collect()
+                self.enum_members(&ty[1..]).chain(keywords(&["null", "this"])).collect()
+            }
+            (Some('(' | ','), _) if let Some((overloads, at)) = self.open_overloads(before) => {
+                let mut types: Vec<_> =
+                    overloads.iter().filter_map(|it| Some(it.inputs.get(at)?.ty)).collect();
+                types.sort_unstable();
+                types.dedup();
+                types.into_iter().flat_map(|ty| self.enum_members(ty)).chain(terms()).collect()
             }
             (Some('(' | ','), _) => defined(&[Kind::Variable, Kind::Label, Kind::Event]),
+            (None | Some(':'), _) if matches!(block, Some(Block::Code | Block::Macro)) => [
+                self.statements(block),
+                defined(&[Kind::Variable]),
+                keywords(&["this"]),
+                type_names(),
+            ]
+            .concat(),
             (None | Some(':'), _) => self.statements(block),
             _ => Vec::new(),
         }
@@ -229,13 +273,24 @@ impl Document<'_> {
     }
 }
 
+/// As C# has them, the shortest first.
+fn type_names() -> Vec<Completion> {
+    let mut names: Vec<_> = short_type_names().collect();
+    names.sort_unstable_by_key(|name| (name.len(), *name));
+    names.into_iter().map(|name| Completion::word(name, Kind::Type, "")).collect()
+}
+
 /// A macro's call, with a blank for each parameter in the header that its detail shows.
 fn with_arguments(call: Completion) -> Completion {
     let header = call.detail.split_once(".macro_start").map_or("", |(_, rest)| rest);
     let parameters = header.split(')').next().unwrap_or_default().split('$').skip(1);
+    with_blanks(call.clone(), parameters.map(|name| name.trim_end_matches(|c| !continues_name(c))))
+}
+
+fn with_blanks<'a>(call: Completion, names: impl Iterator<Item = &'a str>) -> Completion {
     let mut pieces = vec![format!("{}(", call.label)];
-    for name in parameters {
-        pieces.extend([name.trim_end_matches(|c| !continues_name(c)), ", "].map(str::to_owned));
+    for name in names {
+        pieces.extend([name, ", "].map(str::to_owned));
     }
     match &mut pieces[..] {
         [only] => only.push(')'),

@@ -63,6 +63,7 @@ pub enum Kind {
     Type,
     EnumMember,
     Keyword,
+    Property,
 }
 
 impl<'a> Document<'a> {
@@ -72,15 +73,15 @@ impl<'a> Document<'a> {
         text.gather(&|path| included(files, Path::new(&beside(name, path))));
         let mut findings = Findings::default();
         let tree = text.parse(&mut findings);
-        let mut own_names = Vec::new();
+        let (mut own_names, mut externs) = (Vec::new(), Vec::new());
         if tree.is_whole {
             let options = Options { api, sdk_only: false };
-            let Assembly { program, map, findings: mut found, is_whole, .. } =
+            let Assembly { program, map, findings: mut found, is_whole, callees, .. } =
                 assemble_tree(&tree.statements, options, findings);
             own_names = lint::check(&program, &map, api, is_whole, &mut found);
-            findings = found;
+            (findings, externs) = (found, callees);
         }
-        let index = Index::of(&tree.statements, &own_names);
+        let index = Index::of(&tree.statements, &own_names, externs);
         drop(tree);
         Self { name: name.to_owned(), text, api, index, findings }
     }

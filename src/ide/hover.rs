@@ -14,7 +14,11 @@ impl Document<'_> {
     /// for an extern, what an event fills, or a macro's body.
     pub fn hover(&self, at: Position) -> Option<(Place, String)> {
         let found = self.occurrence(at)?;
-        Some((self.place(found.span), self.describe(&found.key)?))
+        let mut about = self.describe(&found.key)?;
+        if found.key.kind == Kind::Extern && !found.is_quoted {
+            about = format!("\"{}\"\n{about}", found.key.name);
+        }
+        Some((self.place(found.span), about))
     }
 
     fn describe(&self, key: &Key) -> Option<String> {

@@ -9,7 +9,8 @@ use crate::catalog::{Shape, Type};
 use crate::lint::OwnName;
 use crate::program::{Opcode, OperandKind};
 use crate::syntax::ast::{
-    Block, Directive, Literal, LiteralKind, MacroCall, Marker, Name, Statement, StatementKind,
+    Block, Directive, Expression, Literal, LiteralKind, MacroCall, Marker, Name, Statement,
+    StatementKind,
 };
 use crate::syntax::spelling::{read_name, read_string, spell_local_name, spell_name};
 
@@ -55,7 +56,11 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn of(statements: &[Statement], own_names: &[OwnName]) -> Self {
+    pub fn of(
+        statements: &[Statement],
+        own_names: &[OwnName],
+        callees: Vec<(String, Span)>,
+    ) -> Self {
         let has_library = statements.iter().any(includes_library);
         let mut builder = Builder { own_names, ..Builder::default() };
         builder.index.has_library = has_library;
@@ -63,6 +68,10 @@ impl Index {
         builder.learn(statements, true);
         statements.iter().for_each(|statement| builder.statement(statement));
         let mut index = builder.index;
+        index.occurrences.extend(callees.into_iter().map(|(name, span)| {
+            let key = Key { kind: Kind::Extern, name, scope: None };
+            Occurrence { span, key, defines: None, is_quoted: false }
+        }));
         // A file that is included twice is met twice.
         index.occurrences.sort_by_key(|occurrence| occurrence.span);
         index.occurrences.dedup_by_key(|occurrence| occurrence.span);
@@ -93,6 +102,7 @@ struct Builder<'a> {
     index: Index,
     own_names: &'a [OwnName],
     labels: HashSet<Key>,
+    variables: HashSet<Key>,
     /// For each macro, whether each parameter is jumped to or pushed, if its body shows that.
     parameters: HashMap<&'a str, Vec<(&'a str, Option<Kind>)>>,
     block: Option<Block>,
@@ -102,6 +112,19 @@ struct Builder<'a> {
 
 fn parameter<'a>(literal: &'a Literal) -> &'a str {
     if let LiteralKind::Parameter(name) = &literal.kind { name } else { "" }
+}
+
+/// The operands of a one-line statement or a test. That of a member is its owner.
+fn terms<'s, 'a>(statement: &'s StatementKind<'a>) -> impl Iterator<Item = &'s Literal<'a>> {
+    let (target, value) = match statement {
+        StatementKind::Short(short) => (short.target.as_ref(), Some(&short.value)),
+        StatementKind::Flow(_, test) => (None, test.as_deref()),
+        _ => (None, None),
+    };
+    target
+        .into_iter()
+        .chain(value.into_iter().flat_map(Expression::terms))
+        .map(|term| if let LiteralKind::Member(member) = &term.kind { &member.owner } else { term })
 }
 
 fn kind_of_operand(opcode: Opcode) -> Kind {
@@ -124,14 +147,25 @@ impl<'a> Builder<'a> {
                     let scope = open.map(|(_, start)| start);
                     self.labels.insert(Key { scope, ..Key::new(Kind::Label, &name.spelling) });
                 }
-                StatementKind::Instruction(opcode, Some(operand)) => {
-                    let known = open.and_then(|(name, _)| self.parameters.get_mut(name));
-                    let used = known.into_iter().flatten().filter(|it| it.0 == parameter(operand));
-                    used.for_each(|it| it.1 = Some(kind_of_operand(*opcode)));
+                StatementKind::Variable(variable) => {
+                    self.variables.insert(Key::new(Kind::Variable, &variable.name.spelling));
                 }
-                _ => {}
+                StatementKind::Instruction(opcode, Some(operand)) => {
+                    self.learn_use(open, operand, kind_of_operand(*opcode));
+                }
+                kind => {
+                    for term in terms(kind) {
+                        self.learn_use(open, term, Kind::Variable);
+                    }
+                }
             }
         }
+    }
+
+    fn learn_use(&mut self, open: Option<(&str, u32)>, operand: &Literal, kind: Kind) {
+        let known = open.and_then(|(name, _)| self.parameters.get_mut(name));
+        let used = known.into_iter().flatten().filter(|it| it.0 == parameter(operand));
+        used.for_each(|it| it.1 = Some(kind));
     }
 
     fn key(&self, kind: Kind, spelling: &str) -> Key {
@@ -186,10 +220,27 @@ impl<'a> Builder<'a> {
                 self.operand(operand, Some(kind_of_operand(*opcode)));
             }
             StatementKind::MacroCall(call) => self.call(call),
+            StatementKind::Short(_) | StatementKind::Flow(..) => {
+                terms(kind).for_each(|term| self.term(term));
+            }
             StatementKind::Directive(directive, arguments) => {
                 self.directive(*directive, arguments, *span);
             }
             StatementKind::Instruction(_, None) | StatementKind::UnknownInstruction(_) => {}
+        }
+    }
+
+    /// A declared variable wins over all else that a name may be.
+    fn term(&mut self, term: &Literal) {
+        let is_variable = |literal: &Literal| matches!(&literal.kind, LiteralKind::Name(name) if self.variables.contains(&Key::new(Kind::Variable, name)));
+        match &term.kind {
+            LiteralKind::Typed(typed) if is_variable(&typed.1) => {
+                self.name(Kind::Type, &typed.0);
+                self.operand(&typed.1, Some(Kind::Variable));
+            }
+            LiteralKind::Name(_) => self.operand(term, is_variable(term).then_some(Kind::Variable)),
+            LiteralKind::Parameter(_) => self.parameter(term, None),
+            _ => self.value(term),
         }
     }
 

@@ -15,11 +15,13 @@ mod complete;
 mod document;
 mod hover;
 mod index;
+mod members;
 mod navigate;
 mod problems;
 
 pub use self::complete::{Completion, Completions};
 pub use self::document::{Document, Edit, Kind, Place, Position};
+pub use self::members::{Call, Form};
 pub use self::navigate::{RenameError, Symbol};
 pub use self::problems::{Fix, Problem};
 pub use crate::catalog::{Match, search};

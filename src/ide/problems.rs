@@ -106,8 +106,10 @@ impl Document<'_> {
         }
     }
 
-    /// From the first quote in a statement to its end.
+    /// The first string in a statement.
     fn string_in(&self, span: Span) -> Span {
-        Span { start: span.start + self.source(span).find('"').unwrap_or(0) as u32, ..span }
+        let mut quotes = self.source(span).match_indices('"').map(|it| span.start + it.0 as u32);
+        let start = quotes.next().unwrap_or(span.start);
+        Span { start, end: quotes.next().map_or(span.end, |last| last + 1) }
     }
 }

@@ -9,6 +9,8 @@ use crate::base::diagnostic::Span;
 pub struct SourceMap {
     /// In address order.
     pub instructions: Vec<(Address, Span)>,
+    /// Where each one-line statement and each test starts, in address order.
+    pub statements: Vec<(Address, Span)>,
     /// By heap index: the declaration, or the first use of an inline string.
     pub slots: Vec<Span>,
     /// The slots whose value is written as a label. A disassembly marks none.

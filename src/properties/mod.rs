@@ -29,6 +29,13 @@ proptest! {
     }
 
     #[test]
+    fn a_program_comes_back_from_its_folded_text(program in arbitrary::program()) {
+        let text = Disassembler::new().fold(true).run(&program).unwrap();
+        let checked = Checker::new().text(&text);
+        prop_assert_eq!(checked.program, Some(program), "{}\n{}", text, checked.report);
+    }
+
+    #[test]
     fn a_program_comes_back_from_its_blob(program in arbitrary::program()) {
         let (mut decoded, is_regular) = codec::decode(&codec::encode(&program).unwrap()).unwrap();
         prop_assert!(is_regular);

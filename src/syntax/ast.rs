@@ -32,6 +32,40 @@ pub enum Marker {
     End(Block),
 }
 
+/// The words that open, divide and close a branch or a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    If,
+    Else,
+    IfEnd,
+    While,
+    WhileEnd,
+}
+
+impl Flow {
+    pub const ALL: [Self; 5] = [Self::If, Self::Else, Self::IfEnd, Self::While, Self::WhileEnd];
+
+    pub const fn spelling(self) -> &'static str {
+        match self {
+            Self::If => ".if",
+            Self::Else => ".else",
+            Self::IfEnd => ".if_end",
+            Self::While => ".while",
+            Self::WhileEnd => ".while_end",
+        }
+    }
+
+    /// Whether a body follows it.
+    pub fn opens(self) -> bool {
+        matches!(self, Self::If | Self::Else | Self::While)
+    }
+
+    /// Whether a body ends before it.
+    pub fn closes(self) -> bool {
+        matches!(self, Self::Else | Self::IfEnd | Self::WhileEnd)
+    }
+}
+
 macro_rules! directives {
     ($($variant:ident $spelling:literal in [$($block:ident),*], $example:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,6 +151,9 @@ pub enum StatementKind<'a> {
     Instruction(Opcode, Option<Literal<'a>>),
     MacroStart(Box<MacroCall<'a>>),
     MacroCall(Box<MacroCall<'a>>),
+    Short(Box<Short<'a>>),
+    /// `.if` and `.while` come with their test.
+    Flow(Flow, Option<Box<Expression<'a>>>),
     /// A declaration whose value has a syntax error.
     BrokenVariable(Name<'a>),
     UnknownInstruction(Name<'a>),
@@ -133,6 +170,58 @@ pub struct Variable<'a> {
 pub struct MacroCall<'a> {
     pub name: Name<'a>,
     pub arguments: Vec<Literal<'a>>,
+}
+
+/// A copy or an extern's call with its pushes, on one line: `target = value`, or a bare call.
+#[derive(Clone, Debug)]
+pub struct Short<'a> {
+    pub target: Option<Literal<'a>>,
+    pub value: Expression<'a>,
+}
+
+/// What one instruction can work out.
+#[derive(Clone, Debug)]
+pub enum Expression<'a> {
+    Term(Literal<'a>),
+    /// An operator, with one operand or two.
+    Operation(Name<'a>, Vec<Literal<'a>>),
+    /// A member or a signature, and its arguments.
+    Call(Literal<'a>, Vec<Literal<'a>>),
+    /// After `new`.
+    New(MacroCall<'a>),
+}
+
+impl<'a> Expression<'a> {
+    /// A value has `-name` as one word, for the sake of `-Infinity`. Here it is an operation.
+    pub fn of(term: Literal<'a>) -> Self {
+        let Some(name) = term.negated_name() else { return Self::Term(term) };
+        let Span { start, end } = term.span;
+        let operand = Literal {
+            span: Span { start: end - name.len() as u32, end },
+            kind: LiteralKind::Name(name.to_owned().into()),
+        };
+        let minus = Name { spelling: "-".into(), span: Span { start, end: start + 1 } };
+        Self::Operation(minus, vec![operand])
+    }
+
+    /// Its operands, after the member or the signature that it calls.
+    pub fn terms(&self) -> impl Iterator<Item = &Literal<'a>> {
+        let (first, rest) = match self {
+            Self::Term(term) => (Some(term), &[][..]),
+            Self::Call(callee, arguments) => (Some(callee), &arguments[..]),
+            Self::Operation(_, arguments) | Self::New(MacroCall { arguments, .. }) => {
+                (None, &arguments[..])
+            }
+        };
+        first.into_iter().chain(rest)
+    }
+}
+
+/// `owner.name`, where the owner is a variable or a type.
+#[derive(Clone, Debug)]
+pub struct Member<'a> {
+    pub owner: Literal<'a>,
+    pub name: Name<'a>,
 }
 
 #[derive(Clone, Debug)]
@@ -183,6 +272,7 @@ pub enum LiteralKind<'a> {
     Typed(Box<(Name<'a>, Literal<'a>)>),
     /// `variable->property`
     Property(Box<(Name<'a>, Name<'a>)>),
+    Member(Box<Member<'a>>),
     /// `value; count`
     Repeat(Box<(Literal<'a>, Literal<'a>)>),
     Tuple(Box<[Item<'a>]>),
@@ -223,6 +313,30 @@ impl<'a> Literal<'a> {
 
     pub fn tuple(items: impl IntoIterator<Item = impl Into<Item<'a>>>) -> Self {
         LiteralKind::Tuple(items.into_iter().map(Into::into).collect()).into()
+    }
+
+    /// `path` is one name or more, each after a dot, and ends at `end`. All but the last join the
+    /// owner, as in `UnityEngine.Random.value`.
+    pub fn member(mut owner: Self, path: &'a str, end: usize) -> Self {
+        let (middle, name) = path.rsplit_once('.').unwrap_or_default();
+        let name = Name { spelling: name.into(), span: Span::new(end - name.len(), end) };
+        if !middle.is_empty() {
+            let first = match &owner.kind {
+                LiteralKind::Name(first) => first.to_string(),
+                LiteralKind::Parameter(first) => format!("${first}"),
+                _ => "this".to_owned(),
+            };
+            owner.kind = LiteralKind::Name((first + middle).into());
+            owner.span.end = name.span.start - 1;
+        }
+        let span = Span { start: owner.span.start, ..name.span };
+        Self { kind: LiteralKind::Member(Box::new(Member { owner, name })), span }
+    }
+
+    /// The name in `-name`.
+    pub fn negated_name(&self) -> Option<&str> {
+        let LiteralKind::Number(spelling) = &self.kind else { return None };
+        spelling.strip_prefix('-').filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
     }
 
     /// `function(argument)`

@@ -31,6 +31,7 @@ pub fn classified(line: &str) -> Tokens {
                 TokenKind::Keyword
             }
             Token::True | Token::False | Token::Null | Token::This => TokenKind::Keyword,
+            Token::Test(_) | Token::Flow(_) | Token::New => TokenKind::Keyword,
             _ => TokenKind::Plain,
         };
         tokens.push(kind, &line[tokens.len()..end]);

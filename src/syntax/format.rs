@@ -30,6 +30,9 @@ pub fn format(source: &str) -> Result<String, Findings> {
         let depth = match statement.kind {
             StatementKind::Marker(Marker::End(Block::Code | Block::Macro)) => 2,
             StatementKind::Marker(Marker::End(_)) => 1,
+            StatementKind::Flow(flow, _) if flow.closes() => {
+                formatter.printer.depth_of(&statement.kind) + 1
+            }
             _ => formatter.printer.depth_of(&statement.kind),
         };
         while let Some(comment) = comments.next_if(|comment| comment.start < statement.span.start) {

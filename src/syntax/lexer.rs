@@ -2,7 +2,7 @@
 
 use logos::{Lexer, Logos};
 
-use super::ast::{Block, Directive, Marker};
+use super::ast::{Block, Directive, Flow, Marker};
 use super::spelling::{continues_name, starts_name};
 use crate::program::Opcode;
 
@@ -26,8 +26,11 @@ enum Lexeme {
     String,
     #[regex(r"'([^'\\\r\n]|\\[^\r\n])*'")]
     Char,
-    #[regex(r"[,:;%$&*=(){}-]|->")]
+    #[regex(r"[,:;%$&*=(){}!-]|->")]
     Punctuation,
+    /// Those that are nothing else.
+    #[regex(r"[+/|^<>]|<<|>>|[<>=!]=|&&|\|\|")]
+    Operator,
 }
 
 fn rest_of_name(lexer: &mut Lexer<Lexeme>) {
@@ -78,7 +81,15 @@ pub enum Token<'a> {
     OpcodeWithOperand(Opcode),
     Marker(Marker),
     Directive(Directive),
+    /// One name or more, each with its dot.
+    Member(&'a str),
+    Operator(&'a str),
+    /// `.if` or `.while`.
+    Test(Flow),
+    Flow(Flow),
     MacroStart,
+    New,
+    Not,
     True,
     False,
     Null,
@@ -118,21 +129,57 @@ const MARKERS: [(&str, Token); 8] = [
 pub fn dotted_words() -> impl Iterator<Item = (&'static str, Token<'static>)> {
     let directives =
         Directive::ALL.iter().map(|&directive| (directive.spelling(), Token::Directive(directive)));
-    MARKERS.into_iter().chain(directives)
+    let flow = Flow::ALL.map(|flow| {
+        (flow.spelling(), if flow.closes() { Token::Flow(flow) } else { Token::Test(flow) })
+    });
+    MARKERS.into_iter().chain(directives).chain(flow)
 }
 
 pub fn dotted_word(text: &str) -> Option<Token<'static>> {
     dotted_words().find(|(spelling, _)| *spelling == text).map(|(_, token)| token)
 }
 
+/// What the last token leaves open. Layout is free, so only this tells the member in `door.name`
+/// from the directive in `PUSH, door.export open`, and `x = new f()` from `PUSH, =new f()`.
+#[derive(Clone, Copy, PartialEq)]
+enum After {
+    /// An operand of an instruction, a directive or a declaration is due.
+    Lead,
+    /// The `%` or `&` of such an operand, whose name and then value are due.
+    Prefix,
+    /// A name that ends such an operand.
+    OperandName,
+    Name,
+    Assignment,
+    Other,
+}
+
+impl After {
+    fn then(self, token: Token) -> Self {
+        use Token::{Ampersand, Dollar, Equals, Minus, Percent, Star};
+        match (self, token) {
+            (_, Token::Comma | Token::Directive(_) | Token::Arrow)
+            | (Self::Lead, Equals | Dollar | Star | Minus)
+            | (Self::Prefix, Token::Name(_)) => Self::Lead,
+            (Self::Lead, Percent | Ampersand) => Self::Prefix,
+            (Self::Lead, Token::Name(_) | Token::This) => Self::OperandName,
+            (_, Token::Name(_) | Token::This) => Self::Name,
+            (_, Equals) => Self::Assignment,
+            (_, Token::Comment) => self,
+            _ => Self::Other,
+        }
+    }
+}
+
 pub struct Tokens<'a> {
     lexer: Lexer<'a, Lexeme>,
-    after_percent: bool,
+    after: After,
+    is_type_due: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { lexer: Lexeme::lexer(source), after_percent: false }
+        Self { lexer: Lexeme::lexer(source), after: After::Other, is_type_due: false }
     }
 
     /// Offsets still count from the start of `source`.
@@ -158,28 +205,65 @@ impl<'a> Tokens<'a> {
             self.lexer.bump(length);
         }
     }
+
+    /// The word after a dot, which `touches` the token before it or doesn't.
+    fn dotted(&mut self, touches: bool) -> Token<'a> {
+        let known = dotted_word(self.lexer.slice());
+        let is_member = match self.after {
+            After::Name => touches,
+            After::OperandName => touches && known.is_none(),
+            _ => false,
+        };
+        if !is_member {
+            return known.unwrap_or(Token::UnknownDirective(self.lexer.slice()));
+        }
+        rest_of_name(&mut self.lexer);
+        while self.lexer.remainder().strip_prefix('.').is_some_and(|it| it.starts_with(starts_name))
+        {
+            self.lexer.bump(1);
+            rest_of_name(&mut self.lexer);
+        }
+        Token::Member(self.lexer.slice())
+    }
+
+    /// Whether the rest of the line starts like `Vector3(`.
+    fn is_before_constructor(&self) -> bool {
+        let ty = self.lexer.remainder().trim_start_matches([' ', '\t']);
+        let rest = ty.trim_start_matches(|c| continues_name(c) || c == '.');
+        ty.starts_with(starts_name) && rest.trim_start().starts_with('(')
+    }
 }
 
 impl<'a> Iterator for Tokens<'a> {
     type Item = (usize, Token<'a>, usize);
 
     fn next(&mut self) -> Option<Self::Item> {
+        let last_end = self.lexer.span().end;
         let lexeme = self.lexer.next()?;
-        if self.after_percent && lexeme == Ok(Lexeme::Name) && !self.lexer.slice().ends_with('`') {
+        if self.is_type_due && lexeme == Ok(Lexeme::Name) && !self.lexer.slice().ends_with('`') {
             self.rest_of_dotted_type();
         }
         let text = self.lexer.slice();
         let token = match lexeme {
             Ok(Lexeme::Comment) => Token::Comment,
+            Ok(Lexeme::Name)
+                if self.after == After::Assignment
+                    && text == "new"
+                    && self.is_before_constructor() =>
+            {
+                Token::New
+            }
             Ok(Lexeme::Name) => word(text),
-            Ok(Lexeme::Dotted) => dotted_word(text).unwrap_or(Token::UnknownDirective(text)),
+            Ok(Lexeme::Dotted) => self.dotted(self.lexer.span().start == last_end),
+            Ok(Lexeme::Operator) => Token::Operator(text),
             Ok(Lexeme::Number) => Token::Number(text),
             Ok(Lexeme::String) => Token::String(text),
             Ok(Lexeme::Char) => Token::Char(text),
             Ok(Lexeme::Punctuation) => punctuation(text),
             Err(()) => Token::Bad(text),
         };
-        self.after_percent = token == Token::Percent;
+        self.is_type_due = matches!(token, Token::Percent | Token::New);
+        self.after = self.after.then(token);
         let span = self.lexer.span();
         Some((span.start, token, span.end))
     }
@@ -207,6 +291,7 @@ fn punctuation(text: &str) -> Token<'_> {
         "&" => Token::Ampersand,
         "*" => Token::Star,
         "=" => Token::Equals,
+        "!" => Token::Not,
         "-" => Token::Minus,
         "->" => Token::Arrow,
         "(" => Token::OpenParen,

@@ -94,7 +94,7 @@ fn parse_after<'a>(
     let mut statements = parsed.map_err(recover).unwrap_or_default();
     let comments = tokens.comments.unwrap_or_default();
     let mut errors = errors.into_inner();
-    errors.extend(statement_errors(&mut statements));
+    errors.extend(statement_errors(source, &mut statements));
     report_first_of_each_line(source, errors, findings);
     Tree { statements, comments, is_whole }
 }
@@ -131,7 +131,7 @@ fn stray_suffix(source: &str, error: &Diagnostic) -> Option<Diagnostic> {
 }
 
 /// The mistakes that the grammar accepts so that they can be explained well.
-fn statement_errors(statements: &mut [Statement]) -> Vec<Diagnostic> {
+fn statement_errors(source: &str, statements: &mut [Statement]) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     let mut in_data = false;
     for statement in statements {
@@ -150,6 +150,11 @@ fn statement_errors(statements: &mut [Statement]) -> Vec<Diagnostic> {
                 errors.push(Diagnostic::error(Code::Syntax, name.span, message));
                 statement.kind = StatementKind::BrokenVariable(name.clone());
             }
+            StatementKind::UnknownInstruction(name) if is_before_operator(source, name.span) => {
+                let message = format!("expected `=` after `{}`", name.spelling);
+                let help = format!("a variable is changed like `{0} = {0} + 1`", name.spelling);
+                errors.push(Diagnostic::error(Code::Syntax, name.span, message).help(help));
+            }
             StatementKind::UnknownInstruction(name) => {
                 let words = Opcode::ALL.iter().map(|opcode| opcode.mnemonic());
                 let help =
@@ -164,6 +169,13 @@ fn statement_errors(statements: &mut [Statement]) -> Vec<Diagnostic> {
         }
     }
     errors
+}
+
+/// As in `count += 1` and `count++`.
+fn is_before_operator(source: &str, name: Span) -> bool {
+    let rest = source[name.end as usize..].trim_start_matches(' ');
+    let after = rest.trim_start_matches(|c| "+-*/%&|^<>".contains(c));
+    rest.starts_with("++") || rest.starts_with("--") || after.starts_with('=')
 }
 
 struct CheckedTokens<'a, 'r> {
@@ -271,8 +283,14 @@ fn syntax_error(source: &str, error: ParseError<usize, Token, Infallible>) -> Di
         Some(Token::Bad(text)) if text.starts_with(['"', '\'', '`']) => {
             error("this quote is never closed".to_owned())
         }
-        Some(Token::Bad("/")) => {
+        Some(Token::Operator("/")) if is_comment_of_csharp(source, span) => {
             error("unexpected character `/`".to_owned()).help("comments start with `#`")
+        }
+        Some(Token::Operator(_) | Token::Minus | Token::Star | Token::Member(_))
+            if expected == A_STATEMENT || expected == "`,` or `)`" =>
+        {
+            error(format!("expected {expected}, found `{text}`"))
+                .help("expressions don't nest: a statement has one operator or one member")
         }
         Some(Token::Bad("\u{1B}")) => error("unexpected escape character".to_owned())
             .help("the text seems to hold a terminal's colour codes"),
@@ -295,6 +313,11 @@ fn syntax_error(source: &str, error: ParseError<usize, Token, Infallible>) -> Di
             None => error(format!("expected {expected}, found `{text}`")),
         },
     }
+}
+
+fn is_comment_of_csharp(source: &str, slash: Span) -> bool {
+    source[..slash.start as usize].ends_with('/')
+        || source[slash.end as usize..].starts_with(['/', '*'])
 }
 
 /// What is missing at the end of one line is only noticed on the next. If `token` starts a line,

@@ -1,12 +1,17 @@
 //! The one printer, behind both `disasm` and `fmt`. It takes one statement at a time.
 
-use super::ast::{Directive, Item, Literal, LiteralKind, MacroCall, Marker, StatementKind};
+use super::ast::{
+    Directive, Expression, Item, Literal, LiteralKind, MacroCall, Marker, StatementKind,
+};
 use super::number::{Position, spell_scalar};
 use crate::base::diagnostic::Span;
 use crate::base::scalar::{Scalar, ScalarKind};
 
 const INDENT: &str = "    ";
 const COMMENT_COLUMN: usize = 48;
+
+/// Branches and loops within more than this many others aren't indented further.
+const DEEPEST_BODY: usize = 32;
 
 /// A run of equal elements is written as `value; count` from this length on.
 const SHORTEST_RUN: usize = 4;
@@ -16,12 +21,21 @@ pub struct Printer {
     line_start: usize,
     newline: &'static str,
     in_block: bool,
+    /// How many branches and loops are open.
+    bodies: usize,
     blank_line_due: bool,
 }
 
 impl Printer {
     pub fn new(newline: &'static str) -> Self {
-        Self { text: String::new(), line_start: 0, newline, in_block: false, blank_line_due: false }
+        Self {
+            text: String::new(),
+            line_start: 0,
+            newline,
+            in_block: false,
+            bodies: 0,
+            blank_line_due: false,
+        }
     }
 
     /// Makes room for text to come, which saves moving what is there as it grows.
@@ -50,10 +64,17 @@ impl Printer {
         match statement {
             StatementKind::Marker(_) | StatementKind::MacroStart(_) => 0,
             _ if !self.in_block => 0,
+            StatementKind::Flow(flow, _) if flow.closes() => {
+                2 + self.bodies.saturating_sub(1).min(DEEPEST_BODY)
+            }
             StatementKind::Instruction(..)
             | StatementKind::MacroCall(_)
-            | StatementKind::Directive(Directive::RawWord | Directive::RawByte, _) => 2,
-            _ => 1,
+            | StatementKind::Short(_)
+            | StatementKind::Flow(..)
+            | StatementKind::Directive(Directive::RawWord | Directive::RawByte, _) => {
+                2 + self.bodies.min(DEEPEST_BODY)
+            }
+            _ => 1 + self.bodies.min(DEEPEST_BODY),
         }
     }
 
@@ -102,7 +123,11 @@ impl Printer {
             StatementKind::Marker(Marker::Start(_)) | StatementKind::MacroStart(_) => {
                 self.in_block = true
             }
-            StatementKind::Marker(Marker::End(_)) => self.in_block = false,
+            StatementKind::Marker(Marker::End(_)) => (self.in_block, self.bodies) = (false, 0),
+            StatementKind::Flow(flow, _) => {
+                self.bodies =
+                    self.bodies.saturating_sub(flow.closes().into()) + usize::from(flow.opens());
+            }
             _ => {}
         }
     }
@@ -155,13 +180,59 @@ fn write_statement(text: &mut String, statement: &StatementKind) {
             write_macro_call(text, header);
         }
         StatementKind::MacroCall(call) => write_macro_call(text, call),
+        StatementKind::Short(short) => {
+            if let Some(target) = &short.target {
+                write_literal(text, target);
+                text.push_str(" = ");
+            }
+            write_expression(text, &short.value);
+        }
+        StatementKind::Flow(flow, test) => {
+            text.push_str(flow.spelling());
+            if let Some(test) = test {
+                text.push(' ');
+                write_expression(text, test);
+            }
+        }
         StatementKind::UnknownInstruction(name) => text.push_str(&name.spelling),
     }
 }
 
+fn write_expression(text: &mut String, expression: &Expression) {
+    match expression {
+        Expression::Term(term) => write_literal(text, term),
+        Expression::Operation(operator, operands) => {
+            let Some((last, first)) = operands.split_last() else { return };
+            match first {
+                [left] => {
+                    write_literal(text, left);
+                    text.extend([" ", &operator.spelling, " "]);
+                }
+                // Together, these would be `!=`.
+                _ if matches!(last.kind, LiteralKind::Constant(_)) => text.push_str("! "),
+                _ => text.push_str(&operator.spelling),
+            }
+            write_literal(text, last);
+        }
+        Expression::Call(callee, arguments) => {
+            write_literal(text, callee);
+            write_arguments(text, arguments);
+        }
+        Expression::New(call) => {
+            text.push_str("new ");
+            write_macro_call(text, call);
+        }
+    }
+}
+
 fn write_macro_call(text: &mut String, call: &MacroCall) {
-    text.extend([&call.name.spelling, "("]);
-    write_separated(text, &call.arguments, write_literal);
+    text.push_str(&call.name.spelling);
+    write_arguments(text, &call.arguments);
+}
+
+fn write_arguments(text: &mut String, arguments: &[Literal]) {
+    text.push('(');
+    write_separated(text, arguments, write_literal);
     text.push(')');
 }
 
@@ -203,6 +274,10 @@ fn write_literal(text: &mut String, literal: &Literal) {
             write_literal(text, &typed.1);
         }
         LiteralKind::Property(names) => text.extend([&names.0.spelling, "->", &names.1.spelling]),
+        LiteralKind::Member(member) => {
+            write_literal(text, &member.owner);
+            text.extend([".", &member.name.spelling]);
+        }
         LiteralKind::Repeat(repeat) => {
             write_literal(text, &repeat.0);
             text.push_str("; ");

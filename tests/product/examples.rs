@@ -3,6 +3,9 @@
 use udonasm::{Checker, Format, disassemble, load};
 
 use crate::sandbox::{compile, sources_in, with_settings};
+use crate::statements::MEMBERS;
+
+const NEEDS_THE_LIST: &str = "keypad";
 
 #[test]
 fn the_disassemblies_are_as_recorded() {
@@ -15,7 +18,7 @@ fn the_disassemblies_are_as_recorded() {
 
 #[test]
 fn every_format_gives_the_same_bytes_and_the_same_text_again() {
-    for (name, source) in sources_in("examples") {
+    for (name, source) in sources_in("examples").into_iter().filter(|it| it.0 != NEEDS_THE_LIST) {
         for format in [Format::Asset, Format::Odin, Format::Hex, Format::UdonJson] {
             let bytes = compile(&source, format);
             let text = disassemble(&load(&bytes).unwrap()).unwrap();
@@ -37,7 +40,11 @@ fn the_examples_are_formatted_and_raise_no_warning() {
             source,
             "{name}"
         );
-        assert_eq!(Checker::new().text(&source).report.to_string(), "", "{name}");
+        let api = (name == NEEDS_THE_LIST).then_some(&*MEMBERS);
+        let mut report = Checker::new().api(api).sdk(name == "hello").text(&source).report;
+        // The tests' list has no operators.
+        report.allow("unknown-extern");
+        assert_eq!(report.to_string(), "", "{name}");
     }
 }
 

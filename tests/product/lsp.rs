@@ -1,6 +1,6 @@
 //! The language server, over standard input and output. In a text, `‸` marks the cursor.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use lsp_server::{Message, Notification, Request};
@@ -47,8 +47,14 @@ impl Editor {
     }
 
     fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        let next = || Some(json!(Message::read(&mut self.output).unwrap()?));
-        std::iter::from_fn(next).find(is_wanted).unwrap()
+        loop {
+            let header = self.output.by_ref().lines().next().unwrap().unwrap();
+            let length: u64 = header.strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+            let message = serde_json::from_reader(self.output.by_ref().take(length + 2)).unwrap();
+            if is_wanted(&message) {
+                return message;
+            }
+        }
     }
 
     fn request(&mut self, method: &str, parameters: Value) -> Value {
@@ -154,6 +160,55 @@ fn after_shutdown_a_request_is_refused_and_only_exit_ends_the_server() {
 }
 
 #[test]
+fn a_message_that_cant_be_read_is_refused_and_the_next_is_answered() {
+    let mut editor = Editor::start("");
+    let framed = |content: &str| format!("Content-Length: {}\r\n\r\n{content}", content.len());
+    for (bytes, code) in [
+        (framed("{ not json"), -32700),
+        (framed("[]"), -32600),
+        (format!("Content-Length: {}\r\n\r\n{}", u64::MAX, "{}".repeat(500)), -32600),
+    ] {
+        editor.server.stdin.as_mut().unwrap().write_all(bytes.as_bytes()).unwrap();
+        let refusal = editor.wait_for(|message| message.get("error").is_some());
+        assert_eq!((&refusal["id"], &refusal["error"]["code"]), (&Value::Null, &json!(code)));
+        assert_eq!(editor.request("initialize", json!({}))["error"]["code"], -32600);
+    }
+    let document =
+        json!({ "uri": editor.uri("a.uasm"), "text": event("log(\"HALF\") PUSH, cuont") });
+    let open = json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    let halves = framed(&open.to_string().replace("HALF", r"\ud800\\ud800\ud83d\ude00"));
+    editor.server.stdin.as_mut().unwrap().write_all(halves.as_bytes()).unwrap();
+    assert_eq!(editor.diagnostics("a.uasm")[0]["range"]["start"]["character"], 23);
+}
+
+#[test]
+fn members_are_completed_after_a_dot_and_their_parameters_shown() {
+    let mut editor = Editor::start(API);
+    let with_door =
+        |code| event(code).replace("count: %SystemInt32, 0", "door: %UnityEngineGameObject, null");
+    for (typed, completed) in [
+        ("door.‸", "door.SetActive(${1:value})"),
+        ("door.set‸(true)", "door.SetActive(true)"),
+        ("Debug.L‸", "Debug.Log(${1:message})"),
+        ("door = Space.S‸", "door = Space.Self"),
+        (".if doo‸", ".if door"),
+    ] {
+        let items = editor.at(&with_door(typed), "completion")["items"].clone();
+        assert_eq!(editor.edited(&json!([items[0]["textEdit"]])), with_door(completed));
+    }
+    let help = editor.at(&with_door("door.SetActive(‸"), "signatureHelp");
+    assert_eq!(help["signatures"][0]["label"], "SetActive(value: %SystemBoolean)");
+    let call = "\"UnityEngineGameObject.__SetActive__SystemBoolean__SystemVoid\"(door, ‸";
+    let help = editor.at(&with_door(call), "signatureHelp");
+    assert_eq!(help["activeParameter"], 1);
+    assert_eq!(help["signatures"][0]["parameters"][1]["label"], "value: %SystemBoolean");
+    let hover = editor.at(&with_door("door.SetAc‸tive(true)"), "hover");
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("GameObject.__SetActive__"));
+    editor.write("a.uasm", &with_door("do‸or.SetActive(true)\ndoor = door"));
+    assert_eq!(editor.ask("references", "").as_array().unwrap().len(), 3);
+}
+
+#[test]
 fn any_line_end_counts_and_any_spelling_of_a_uri_is_one_file() {
     let mut editor = Editor::start("");
     for end in ["\n", "\r\n", "\r"] {
@@ -253,7 +308,7 @@ fn a_rename_takes_along_all_that_is_tied_to_the_name() {
     assert_eq!(editor.ask("rename", "_interact"), "`_interact` is defined already");
     assert!(editor.ask("rename", "PUSH").as_str().unwrap().contains("not a name"));
     let score = include_str!("../../examples/score.uasm").split_once(".include").unwrap().1;
-    editor.write("a.uasm", &format!(".include{}", score.replace("PUSH, score", "PUSH, sc‸ore")));
+    editor.write("a.uasm", &format!(".include{}", score.replace("= score +", "= sc‸ore +")));
     let edit = editor.ask("rename", "total");
     assert_eq!(editor.edited(&edit), format!(".include{}", score.replace("score", "total")));
 }

@@ -37,6 +37,7 @@ mod sandbox;
 mod scenarios;
 mod scenes;
 mod sources;
+mod statements;
 mod tangled;
 mod unity;
 mod unseen;

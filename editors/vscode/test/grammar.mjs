@@ -23,6 +23,12 @@ for (const [line, word, scope] of [
   ["open2: %SystemInt32, 0", "%SystemInt32", "entity.name.type"],
   ["    @done:  # here", "@done", "entity.name.function.label"],
   [".macro_start log($value)", "$value", "variable.parameter"],
+  ["panel.SetActive(shut)", ".SetActive", "entity.name.function.member"],
+  ["label.text = door.name", ".name", "variable.other.property"],
+  ["up = new Vector3(0, 1, 0)", "Vector3", "entity.name.type"],
+  ["rest = n % three", "three", "variable.other"],
+  [".while i <= n", ".while", "keyword.control.flow"],
+  [".while i <= n", "<=", "keyword.operator"],
   [".include std", ".include", "keyword.other.directive"],
 ]) {
   test(`${word} in ${line}`, () => {

@@ -141,6 +141,17 @@ impl Api {
         externs.map(|(signature, found)| (signature.as_str(), found))
     }
 
+    /// Those of an owner's externs whose signature has this start.
+    pub(crate) fn externs_starting(
+        &self,
+        owner: &str,
+        start: String,
+    ) -> impl Iterator<Item = (&str, &Extern)> {
+        let from = self.types.get(owner).map(|it| self.members(it).externs.range(start.clone()..));
+        let externs = from.into_iter().flatten().take_while(move |it| it.0.starts_with(&start));
+        externs.map(|(signature, found)| (signature.as_str(), found))
+    }
+
     pub(crate) fn enum_members(&self, udon: &str) -> Option<&BTreeMap<String, i64>> {
         Some(&self.members(self.types.get(udon)?).enum_values)
     }

@@ -10,7 +10,7 @@ use lsp_server::ErrorCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use udonasm::Severity;
-use udonasm::ide::{Completion, Completions, Edit, Kind, Position, Problem};
+use udonasm::ide::{Call, Completion, Completions, Edit, Form, Kind, Position, Problem};
 
 use super::workspace::{View, Workspace};
 
@@ -38,6 +38,7 @@ pub fn answer(
             json!(completions(&view?, &read(parameters)?, takes_snippets))
         }
         Method::TextDocumentHover => json!(hover(&view?, &read(parameters)?)),
+        Method::TextDocumentSignatureHelp => json!(signatures(&view?, &read(parameters)?)),
         Method::TextDocumentDefinition => json!(definition(&view?, &read(parameters)?)),
         Method::TextDocumentReferences => json!(references(&view?, &read(parameters)?)),
         Method::TextDocumentRename => json!(rename(&view?, &read(parameters)?)?),
@@ -85,6 +86,7 @@ fn kinds(kind: Kind) -> (Item, SymbolKind) {
         Kind::Event => (Item::Event, SymbolKind::Event),
         Kind::Macro => (Item::Function, SymbolKind::Function),
         Kind::Extern => (Item::Method, SymbolKind::Method),
+        Kind::Property => (Item::Property, SymbolKind::Property),
         Kind::Type => (Item::Class, SymbolKind::Class),
         Kind::EnumMember => (Item::EnumMember, SymbolKind::EnumMember),
         _ => (Item::Keyword, SymbolKind::Constant),
@@ -136,6 +138,19 @@ fn snippet(pieces: &[String]) -> String {
 fn hover(view: &View, at: &At) -> Option<lsp::Hover> {
     let (place, text) = view.document.hover(position(view, at))?;
     Some(lsp::Hover { contents: code_block(&text).into(), range: Some(view.range(&place)) })
+}
+
+fn signatures(view: &View, at: &At) -> Option<Value> {
+    let Call { forms, argument, .. } = view.document.call(position(view, at))?;
+    let active = forms.iter().position(|form| form.parameters.len() > argument).unwrap_or(0);
+    let signature = |form: &Form| {
+        let parameters: Vec<_> = form.parameters.iter().map(|it| json!({ "label": it })).collect();
+        json!({ "label": form.label, "parameters": parameters })
+    };
+    let signatures: Vec<_> = forms.iter().map(signature).collect();
+    Some(
+        json!({ "signatures": signatures, "activeSignature": active, "activeParameter": argument }),
+    )
 }
 
 fn definition(view: &View, at: &At) -> Option<lsp::Location> {
