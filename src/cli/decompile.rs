@@ -40,6 +40,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         {
             program.set_name(stem.to_string_lossy());
         }
+        source.project.inform(&source.inside, &mut program);
         Ok((udonasm::decompile(&program, api).map_err(Failure::input(&source.path))?, notes))
     };
     Ok(batch::run(&sources, &context.console, work, |source, (class, notes)| {

@@ -2,12 +2,14 @@
 
 mod code;
 mod container;
+mod origin;
 mod source_map;
 mod tables;
 mod value;
 
 pub use code::{Address, HeapIndex, Instruction, Opcode, OperandKind, Operation};
 pub use container::{Container, Generation};
+pub use origin::Origin;
 pub use source_map::SourceMap;
 pub use tables::{
     NetworkEntry, NetworkParameter, RowOrder, SYNC_MODES, Symbol, SymbolTable, SyncProperty,
@@ -47,6 +49,7 @@ pub struct Program {
     pub(crate) container: Container,
     /// It is a compiler's text, in which null stands for a first value that is unknown.
     pub(crate) lacks_constants: bool,
+    pub(crate) origin: Origin,
 }
 
 impl Program {

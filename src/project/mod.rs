@@ -22,6 +22,7 @@ mod guids;
 pub(crate) mod input;
 mod memory;
 pub(crate) mod names;
+mod origin;
 mod parts;
 pub(crate) mod samples;
 pub(crate) mod script;

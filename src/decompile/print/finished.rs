@@ -29,7 +29,10 @@ impl<'p> Finished<'p> {
     pub fn new(class: Class<'p>, uses: Uses, members: Members) -> Self {
         let mut namespace: Vec<_> = match &class.program.class_name() {
             Some(name) => name.split('.').take(64).map(identifier).collect(),
-            None => vec![identifier(class.program.name().unwrap_or(NAMELESS))],
+            None => {
+                let source = class.program.origin.name.as_deref();
+                vec![identifier(source.or(class.program.name()).unwrap_or(NAMELESS))]
+            }
         };
         let mut name = namespace.pop().unwrap_or_default();
         while members.names.has(&name) || name == "UdonSharpBehaviour" {

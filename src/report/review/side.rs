@@ -46,7 +46,10 @@ impl Version {
             Err(FileError { cause: Error::NoCompiledAsset, .. }) => return Ok(None),
             input => input?,
         };
-        Self::of(input, shown(&project.name_of(path)), api).map(Some).map_err(project.blame(path))
+        let name = shown(&project.name_of(path));
+        let mut version = Self::of(input, name, api).map_err(project.blame(path))?;
+        project.inform(path, &mut version.program);
+        Ok(Some(version))
     }
 
     fn of(input: Input, path: String, api: Option<&Api>) -> Result<Self, Error> {
