@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use udonasm::project::{FileError, Files, PROGRAM_FOLDER, Role};
+use udonasm::project::{FileError, Files, PROGRAM_FOLDER, Role, is_ignored};
 use udonasm::{Error, FileKind, Limit};
 use walkdir::{DirEntry, WalkDir};
 
@@ -106,17 +106,9 @@ pub fn walk(
     depth: usize,
 ) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> + use<> {
     let entries = WalkDir::new(root).max_depth(depth).follow_links(true).sort_by_file_name();
-    entries.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry))
-}
-
-/// Hidden files, and the caches that Unity keeps beside `Assets`.
-fn is_ignored(entry: &DirEntry) -> bool {
-    let (name, path) = (entry.file_name(), entry.path());
-    let is_beside_assets = || path.with_file_name("Assets").is_dir();
-    let is_in_assets = || path.iter().any(|folder| folder == "Assets" || folder == "Packages");
-    name.as_encoded_bytes().starts_with(b".")
-        || (name == "Library" && (is_beside_assets() || !is_in_assets()))
-        || (name == "Temp" && is_beside_assets())
+    entries
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.path(), Path::is_dir))
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {

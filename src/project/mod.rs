@@ -33,8 +33,10 @@ mod unpacked;
 pub use self::files::{FileError, Files};
 pub use self::guids::guid_in_meta;
 pub use self::memory::Memory;
-pub use self::names::{PROGRAM_FOLDER, Role, is_in_program_folder, joined, may_be_program};
+pub use self::names::{
+    PROGRAM_FOLDER, Role, is_ignored, is_in_program_folder, joined, may_be_program,
+};
 pub use self::parts::Parts;
 pub use self::set::Project;
-pub use self::stored::Stored;
+pub use self::stored::{Stored, is_log};
 pub use self::unpacked::Unpacked;

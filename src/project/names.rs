@@ -64,6 +64,16 @@ pub fn may_be_program(path: &Path, head: &[u8]) -> bool {
         || !matches!(FileKind::of(head), FileKind::Other | FileKind::Empty | FileKind::Scene)
 }
 
+/// Whether a search passes over this file or folder: it is hidden, or one of the caches that Unity
+/// keeps beside `Assets`.
+pub fn is_ignored(path: &Path, is_folder: impl Fn(&Path) -> bool) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let is_beside_assets = || is_folder(&path.with_file_name("Assets"));
+    name.as_encoded_bytes().starts_with(b".")
+        || (name == "Library" && (is_beside_assets() || depth_of_top(path).is_none()))
+        || (name == "Temp" && is_beside_assets())
+}
+
 /// `path` from `folder`, with each `..` worked out.
 pub fn joined(folder: &Path, path: &Path) -> PathBuf {
     let mut joined = folder.to_owned();

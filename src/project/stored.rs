@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{FileError, included};
 use super::input::{Content, Input};
-use super::names::{Role, may_be_program};
+use super::names::{Role, has_extension, may_be_program};
 use super::set::Project;
 use crate::container::{Encoding, Error, FileKind, Format, HALTED, VM_ERROR};
 
@@ -97,7 +97,7 @@ impl Stored<'_> {
 
     fn recognise(&mut self) -> Result<Input, Error> {
         let (kind, is_named) = (FileKind::of(&self.bytes), self.project.is_named(&self.path));
-        if is_named && kind == FileKind::Other && is_log(&self.bytes) {
+        if is_named && is_log(&self.path, &self.bytes) {
             return Err(Error::OtherKind(IS_LOG));
         }
         let mut input = match (Input::read_as(&self.path, std::mem::take(&mut self.bytes)), kind) {
@@ -118,7 +118,15 @@ impl Stored<'_> {
     }
 }
 
-fn is_log(bytes: &[u8]) -> bool {
+/// Whether a file is a log of VRChat or Unity, by its name or by an Udon exception in it.
+pub fn is_log(path: &Path, bytes: &[u8]) -> bool {
+    if FileKind::of(bytes) != FileKind::Other {
+        return false;
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if has_extension(path, "log") || name.starts_with("output_log") {
+        return true;
+    }
     let text = Encoding::of(bytes).decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes));
     text.contains(HALTED) || text.contains(VM_ERROR)
 }
