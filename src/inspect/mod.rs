@@ -19,4 +19,7 @@ mod scene;
 pub use audit::{Ability, Audit, ComparedName, EventFacts, Url, VariableFacts};
 pub use crash::{Argument, Caller, Crash, Fit, Site, SourceLine, crashes, locate};
 pub use methods::Method;
-pub use scene::{Behaviour, BehaviourChange, Call, Datum, Link, Scene, Setting, ValueChange};
+pub use scene::{
+    Behaviour, BehaviourChange, Call, Datum, Link, Scene, Sender, Setting, ValueChange, Wire,
+    WireKind,
+};

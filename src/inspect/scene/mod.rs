@@ -11,6 +11,7 @@ mod proxy;
 mod read;
 mod sends;
 mod table;
+mod wires;
 mod wiring;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ use self::around::Around;
 pub use self::changes::{BehaviourChange, ValueChange};
 pub use self::datum::{Call, Datum, Link};
 pub use self::model::{Behaviour, Setting};
+pub use self::wires::{Sender, Wire, WireKind};
 use crate::base::diagnostic::Report;
 use crate::base::printable::counted;
 use crate::catalog::Api;

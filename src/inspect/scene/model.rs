@@ -73,6 +73,11 @@ pub struct Setting {
 }
 
 impl Behaviour {
+    /// The variables that its program syncs. `None` if the program is unknown.
+    pub fn synced_variables(&self) -> Option<Vec<String>> {
+        Some(self.code.as_ref()?.sync.iter().map(|row| row.variable.clone()).collect())
+    }
+
     /// Whether its program is known to have an `Interact` event.
     pub fn is_interactive(&self) -> bool {
         self.code

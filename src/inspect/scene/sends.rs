@@ -1,4 +1,4 @@
-//! The events that a program sends, as far as the Inspector decides their target or their name.
+//! The events that a program sends, as far as it or the Inspector settles their target and their name.
 
 use std::collections::BTreeSet;
 
@@ -22,6 +22,14 @@ pub struct Send {
     pub targets: Vec<Given>,
     pub events: Vec<Given>,
     pub method: String,
+    pub is_networked: bool,
+}
+
+impl Send {
+    /// Whether the Inspector has a say in it.
+    pub fn is_wired(&self) -> bool {
+        self.targets.iter().chain(&self.events).any(|it| matches!(it, Given::Variable(_)))
+    }
 }
 
 pub fn sends(program: &Program, api: Option<&Api>) -> BTreeSet<Send> {
@@ -34,11 +42,11 @@ pub fn sends(program: &Program, api: Option<&Api>) -> BTreeSet<Send> {
         let (_, &name) = names.find(|(ty, _)| **ty == "SystemString")?;
         let target = call.inputs().next().filter(|&target| target != name)?;
         let (targets, events) = (given(&flow, call.step, target)?, given(&flow, call.step, name)?);
-        let is_wired = targets.iter().chain(&events).any(|it| matches!(it, Given::Variable(_)));
-        (is_wired && graph[function].is_live).then(|| Send {
+        graph[function].is_live.then(|| Send {
             targets,
             events,
             method: methods.of(function).name,
+            is_networked: call.signature.method.contains("Network"),
         })
     };
     let calls = flow.calls().filter(|call| call.signature.method.starts_with("SendCustom"));

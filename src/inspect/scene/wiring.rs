@@ -6,26 +6,14 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::controls::Control;
-use super::datum::Datum;
 use super::model::{Behaviour, Place};
-use super::sends::{Given, Send, sends};
+use super::sends::{Send, sends};
+use super::wires::{event_of, events_of, targets_of};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Report, Span, Suggester};
 use crate::catalog::Api;
 use crate::compilers::method_name;
 use crate::container::scene::Heading;
 use crate::program::Program;
-
-/// The behaviour that a control's call goes to, and the event that it runs there.
-fn event_of(datum: &Datum) -> Option<(usize, &str)> {
-    let Datum::Call(call) = datum else { return None };
-    let event = match (&*call.method, &call.arguments[..]) {
-        _ if call.is_off => return None,
-        ("SendCustomEvent" | "RunProgram", [Datum::Text(event)]) => event,
-        ("Interact", _) => "_interact",
-        _ => return None,
-    };
-    Some((linked_behaviour(&call.target)?, event))
-}
 
 /// An event that goes nowhere: the sender's heading and id, the target, the event and the words for
 /// the sender.
@@ -75,7 +63,7 @@ fn misses<'a>(behaviours: &'a [Behaviour], controls: &[Control], api: Option<&Ap
     let sends: HashMap<_, _> = programs.iter().map(|(&key, it)| (key, sends(it, api))).collect();
     for behaviour in behaviours {
         let own = behaviour.code.iter().flat_map(|it| &sends[&Arc::as_ptr(it)]);
-        own.for_each(|send| checker.send(behaviour, send));
+        own.filter(|send| send.is_wired()).for_each(|send| checker.send(behaviour, send));
     }
     checker
 }
@@ -107,31 +95,12 @@ impl Checker<'_> {
     }
 
     fn send(&mut self, behaviour: &Behaviour, send: &Send) {
-        let value = |name: &String| behaviour.values.iter().find(|it| it.name == *name);
-        let parts = |name| value(name).map(|it| it.value.parts()).unwrap_or_default();
-        let mut events = Vec::new();
-        for given in &send.events {
-            match given {
-                Given::Text(text) => events.push(text),
-                Given::Variable(name) => events.extend(parts(name).into_iter().filter_map(text)),
-                Given::This => {}
-            }
-        }
-        events.retain(|event| !event.is_empty());
-        let mut targets = Vec::new();
-        for given in &send.targets {
-            match given {
-                Given::Variable(name) => {
-                    let linked = parts(name).into_iter().filter_map(linked_behaviour);
-                    targets.extend(linked.map(|it| (it, format!(", through `{name}`,"))));
-                }
-                _ => targets.push((behaviour.place.position, String::new())),
-            }
-        }
+        let (targets, events) = (targets_of(behaviour, send), events_of(behaviour, send));
         // Among several targets and several events, it can't be told which goes where.
         let is_one_target = send.targets.len() == 1 && targets.len() == 1;
         let group_size = if is_one_target { 1 } else { events.len().max(1) };
         for (target, through) in targets {
+            let through = through.map(|name| format!(", through `{name}`,")).unwrap_or_default();
             let sender = format!("`{}` on `{}`{through}", send.method, behaviour.object);
             for group in events.chunks(group_size) {
                 self.expect(behaviour.place, &sender, target, group);
@@ -174,12 +143,4 @@ fn help(program: &Program, event: &str, suggester: &Suggester) -> Option<String>
         Some(_) => Some("the method is there, but isn't public".to_owned()),
         None => suggester.did_you_mean(event, exports(program)),
     }
-}
-
-fn text(datum: &Datum) -> Option<&String> {
-    if let Datum::Text(text) = datum { Some(text) } else { None }
-}
-
-fn linked_behaviour(datum: &Datum) -> Option<usize> {
-    if let Datum::Object(link) = datum { link.behaviour } else { None }
 }

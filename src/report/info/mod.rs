@@ -167,6 +167,13 @@ impl Facts {
         text::render(self, has_details)
     }
 
+    /// The lines of [`Facts::text`] about one behaviour of a scene.
+    pub fn of_behaviour(behaviour: &Behaviour) -> String {
+        let mut page = page::Page::default();
+        text::behaviour(&mut page, behaviour);
+        page.0
+    }
+
     /// For scripts.
     pub fn json(&self) -> String {
         page::json(self)

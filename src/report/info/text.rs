@@ -158,7 +158,7 @@ fn scene(page: &mut Page, SceneFacts { path, behaviours, .. }: &SceneFacts) {
     behaviours.iter().for_each(|it| behaviour(page, it));
 }
 
-fn behaviour(page: &mut Page, it: &Behaviour) {
+pub fn behaviour(page: &mut Page, it: &Behaviour) {
     page.gap();
     page.line(1, if it.object.is_empty() { "(no GameObject)" } else { &it.object });
     let file = match (&it.source, &it.compiled) {
