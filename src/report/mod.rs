@@ -2,6 +2,7 @@
 //! scenes, crashes, faults and profiles. Text from a program stays text in every format.
 
 mod check;
+mod colours;
 mod explain;
 mod failure;
 mod faults;
@@ -11,6 +12,7 @@ mod profile;
 mod review;
 
 pub use self::check::FileFindings;
+pub use self::colours::Coloured;
 pub use self::explain::{Candidate, Exception, Explanation, Search};
 pub use self::failure::failure_text;
 pub use self::faults::{fault_details, needs_value};

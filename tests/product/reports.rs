@@ -157,7 +157,7 @@ fn html_is_one_page_with_an_index_and_marked_words() {
     let sandbox = folders(2, |n| format!("PUSH, \"<script> opens {n}\""));
     sandbox.write("a/0.asset", asset(&class("Class0", 0, "PUSH, \"<script> shuts 0\"")));
     let page = sandbox.run("diff --instructions a b --format html").exits(1);
-    let page = page.prints("<a href=\"#program2\"><code>Class1").prints("<details id=\"program2\"");
+    let page = page.prints("<a href=\"#program2\"><code>Class1").prints("<span id=\"program2\"");
     let page = page.prints("<mark><span class=\"string\">opens</span></mark>").stdout;
     assert!(["<script", "http:", "https:", "src=", "url("].iter().all(|it| !page.contains(it)));
 }

@@ -67,6 +67,7 @@ pub fn run(
             review.miss(change.path(), "this submodule changed; run the command inside it");
         }
     }
+    review.versions = places.each_ref().map(Place::name);
     options.write(&review, context)?;
     Ok(review::status(&review))
 }

@@ -35,6 +35,15 @@ impl Place {
         head.or_else(|_| changes::empty_tree(repository)).map(Self::Tree)
     }
 
+    /// What a review calls it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Tree(id) => id.chars().take(10).collect(),
+            Self::Index => "the index".to_owned(),
+            Self::WorkTree => "the work tree".to_owned(),
+        }
+    }
+
     /// How `git diff` is told that this is a side.
     pub fn argument(&self) -> Option<&str> {
         match self {

@@ -93,10 +93,15 @@ impl Decompiled {
     }
 }
 
+impl Line {
+    pub fn indent(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::repeat_n("    ", if self.text.is_empty() { 0 } else { self.depth })
+    }
+}
+
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let depth = if self.text.is_empty() { 0 } else { self.depth };
-        (0..depth).try_for_each(|_| f.write_str("    "))?;
+        self.indent().try_for_each(|step| f.write_str(step))?;
         f.write_str(&self.text)
     }
 }

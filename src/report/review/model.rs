@@ -15,6 +15,8 @@ use crate::project::FileError;
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Review {
+    /// What the old and the new version are called.
+    pub versions: [String; 2],
     /// The programs that differ.
     pub entries: Vec<Entry>,
     /// The scenes and prefabs that differ.

@@ -67,6 +67,11 @@ impl<'a> Reviewer<'a> {
 
     /// Compares two files, whatever they are called.
     pub fn files(self, paths: [&Path; 2]) -> Review {
+        let versions = [0, 1].map(|side| shown(&self.comparer.projects[side].name_of(paths[side])));
+        Review { versions, ..self.compare_files(paths) }
+    }
+
+    fn compare_files(self, paths: [&Path; 2]) -> Review {
         let projects = self.comparer.projects;
         if [0, 1].iter().all(|&side| projects[side].is_scene(paths[side])) {
             return scenes::compare(projects, &paths.map(|it| Some(it.into())))
@@ -86,7 +91,11 @@ impl<'a> Reviewer<'a> {
     /// Compares all that is in the two folders.
     pub fn folders(self) -> Review {
         let projects = self.comparer.projects;
-        let mut review = Review { unchanged_words: Some("unchanged"), ..Review::default() };
+        let versions = projects.map(|project| {
+            Vec::from_iter(project.places().map(|it| shown(&project.name_of(it)))).join(", ")
+        });
+        let mut review =
+            Review { versions, unchanged_words: Some("unchanged"), ..Review::default() };
         let files = projects.map(|project| {
             let found = project.places().flat_map(|place| project.list(place));
             let found = found.filter_map(|file| file.map_err(|it| review.append(it.into())).ok());
