@@ -64,6 +64,7 @@ pub use facade::disassemble::{Disassembler, disassemble};
 pub use facade::file::{asset_name, format, load, save};
 pub use facade::ir;
 pub use facade::listing::{LineMap, Listing};
+pub use facade::scenario::{LoadError, LoadedScenario};
 pub use facade::size::check_listing_size;
 pub use facade::verify::{Mismatch, Verdict, verify};
 pub use program::Program;

@@ -156,6 +156,7 @@ fn ask_mono(cases: usize) -> String {
     assert!(Command::new("mcs").args(["tests/vm/Probe.cs", &output]).status().unwrap().success());
     let mut mono = Command::new("mono");
     let answers = mono
+        .env("TZ", "UTC")
         .arg(probe)
         .arg(cases.to_string())
         .stdin(File::open(signatures).unwrap())

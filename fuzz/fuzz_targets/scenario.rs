@@ -11,7 +11,7 @@ static DOOR: LazyLock<Program> =
 // Every behaviour is the door, whatever path it names.
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(scenario) = Scenario::read(file) else { return };
-    let Ok(suite) = scenario.prepare(std::iter::repeat(&*DOOR), None) else { return };
+    let Ok(suite) = scenario.prepare(std::iter::repeat(&*DOOR), None, None) else { return };
     // A wait may last a day, which is no hang.
     if !file.windows(3).any(|bytes| bytes.iter().all(|byte| b"0123456789eE+".contains(byte))) {
         for (_, run) in suite.tests() {

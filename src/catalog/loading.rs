@@ -11,6 +11,8 @@ use crate::program::{Address, HeapIndex, Opcode, Operation, Program, SymbolTable
 pub enum Refusal<'p> {
     #[error("0x{1:08X} at {0} is no opcode")]
     Opcode(Address, u32),
+    #[error("the code ends in a part of a word, at {0}")]
+    PartialWord(Address),
     #[error("the SDK has no type `{1}`")]
     Type(HeapIndex, &'p str),
     #[error("`this` can't be a {}, as `{name}` declares", udon_name(.declared))]
@@ -39,6 +41,9 @@ pub fn refusals(program: &Program) -> impl Iterator<Item = Refusal<'_>> {
     let opcodes = program.instructions().filter_map(|instruction| match instruction.operation {
         Operation::Word(word) if Opcode::from_word(word).is_none() => {
             Some(Refusal::Opcode(instruction.address, word))
+        }
+        Operation::Byte(_) if instruction.address.0.is_multiple_of(4) => {
+            Some(Refusal::PartialWord(instruction.address))
         }
         _ => None,
     });

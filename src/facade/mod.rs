@@ -7,5 +7,6 @@ pub mod file;
 pub mod ir;
 pub mod listing;
 mod literals;
+pub mod scenario;
 pub mod size;
 pub mod verify;

@@ -20,6 +20,7 @@ pub use audit::{Ability, Audit, ComparedName, EventFacts, Url, VariableFacts};
 pub use crash::{Argument, Caller, Crash, Fit, Site, SourceLine, crashes, locate};
 pub use methods::Method;
 pub use scene::{
-    Behaviour, BehaviourChange, Call, Datum, Link, Scene, Sender, Setting, ValueChange, Wire,
-    WireKind,
+    Behaviour, BehaviourChange, Call, Datum, Link, Scene, Sender, Setting, Stage, ValueChange,
+    Wire, WireKind,
 };
+pub(crate) use scene::{Piece, known_classes};

@@ -21,6 +21,7 @@ pub fn check(program: &Program, map: &SourceMap, is_whole: bool, findings: &mut 
             // The gaps that errors leave would only be reported again.
             _ if !is_whole => continue,
             Refusal::Opcode(address, _) => warning(Code::InvalidOpcode, map.instruction(address)),
+            Refusal::PartialWord(address) => warning(Code::Unloadable, map.instruction(address)),
             Refusal::Export(name) | Refusal::MissingSlot(name) => {
                 warning(Code::Unloadable, row(name).unwrap_or_default())
             }

@@ -85,6 +85,11 @@ impl Project {
         self.files.has(path)
     }
 
+    /// Where a path leads that starts at the folder of `file`.
+    pub(crate) fn beside(&self, file: &Path, path: &Path) -> PathBuf {
+        self.files.beside(file, path)
+    }
+
     /// The content of a file.
     pub fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         self.files.read(path).map_err(self.blame(path))

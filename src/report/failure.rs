@@ -6,15 +6,15 @@ use indexmap::IndexMap;
 
 use super::faults::{fault_details, needs_value};
 use crate::base::printable::{printable, shortened};
-use crate::facade::listing::Listing;
+use crate::facade::scenario::LoadedScenario;
 use crate::world::{Error, Failure, Mismatch, Reason, Stop};
 
 /// How many of a player's last log lines are shown, and how many bytes of one value.
 const SHOWN_LOGS: usize = 10;
 const LONGEST_VALUE: usize = 2000;
 
-/// Why a test of the scenario `file` failed, given each behaviour's name and program.
-pub fn failure_text(failure: &Failure, file: &str, listings: &[(String, Listing)]) -> String {
+/// Why a test of the scenario `file` failed.
+pub fn failure_text(failure: &Failure, file: &str, loaded: &LoadedScenario) -> String {
     let (mut text, place) = (String::new(), format!("{file}:{}", failure.line));
     match &failure.reason {
         Reason::Mismatches(mismatches) => {
@@ -32,7 +32,7 @@ pub fn failure_text(failure: &Failure, file: &str, listings: &[(String, Listing)
         Reason::Stopped(error) => {
             let _ = writeln!(text, "{place}: {error}");
             if let Error::Stopped(stop) = error {
-                text += &fault(stop, listings);
+                text += &fault(stop, loaded);
             }
         }
     }
@@ -52,10 +52,9 @@ fn cut(value: &str) -> String {
     shortened(value, LONGEST_VALUE)
 }
 
-fn fault(stop: &Stop, listings: &[(String, Listing)]) -> String {
-    let listing = listings.iter().find(|(name, _)| *name == stop.behaviour);
-    let mut text =
-        listing.map(|(_, listing)| fault_details(&stop.fault, listing)).unwrap_or_default();
+fn fault(stop: &Stop, loaded: &LoadedScenario) -> String {
+    let listing = loaded.listing(stop.program);
+    let mut text = listing.map(|it| fault_details(&stop.fault, &it)).unwrap_or_default();
     for (sender, address) in &stop.senders {
         let _ = writeln!(text, "in an event sent from `{}` at {address}", printable(sender));
     }

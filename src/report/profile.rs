@@ -6,11 +6,12 @@ use std::fmt::Write;
 use crate::base::printable::printable;
 use crate::facade::decompile::decompile;
 use crate::facade::ir::{Address, Opcode, Operation};
-use crate::facade::listing::Listing;
+use crate::facade::scenario::LoadedScenario;
+use crate::world::Counts;
 
-/// For each behaviour, how often each instruction ran.
+/// For each program, and each behaviour that runs it, how often each instruction ran.
 #[derive(Debug, Default)]
-pub struct Profile(Vec<BTreeMap<Address, u64>>);
+pub struct Profile(BTreeMap<usize, BTreeMap<String, BTreeMap<Address, u64>>>);
 
 /// What one method spent.
 #[derive(Debug)]
@@ -26,23 +27,26 @@ pub struct Cost {
 
 impl Profile {
     /// Takes in the counts of one test.
-    pub fn add(&mut self, test: Vec<BTreeMap<Address, u64>>) {
-        self.0.resize_with(self.0.len().max(test.len()), BTreeMap::new);
-        for (totals, counts) in self.0.iter_mut().zip(test) {
+    pub fn add(&mut self, test: Vec<Counts>) {
+        for Counts { behaviour, program, counts } in test {
+            let totals = self.0.entry(program).or_default().entry(behaviour).or_default();
             counts.into_iter().for_each(|(at, count)| *totals.entry(at).or_default() += count);
         }
     }
 
-    /// Given each behaviour's name and program. The costliest method comes first.
-    pub fn costs(&self, listings: &[(String, Listing)]) -> Vec<Cost> {
+    /// The costliest method comes first.
+    pub fn costs(&self, loaded: &LoadedScenario) -> Vec<Cost> {
         let mut methods = BTreeMap::<String, [u64; 2]>::new();
-        for (counts, (behaviour, listing)) in self.0.iter().zip(listings) {
+        for (&program, behaviours) in &self.0 {
+            let Some(listing) = loaded.listing(program) else { continue };
             let class = decompile(listing.program(), None).unwrap_or_default();
             let externs = listing.program().instructions();
             let externs =
                 externs.filter(|it| matches!(it.operation, Operation::Known(Opcode::Extern, _)));
             let externs: HashSet<_> = externs.map(|instruction| instruction.address).collect();
-            for (address, &count) in counts {
+            let counts =
+                behaviours.iter().flat_map(|(name, all)| all.iter().map(move |it| (name, it)));
+            for (behaviour, (address, &count)) in counts {
                 let method = class.method_holding(*address).unwrap_or("(outside any method)");
                 let [instructions, calls] =
                     methods.entry(format!("{behaviour}.{method}")).or_default();
@@ -58,9 +62,9 @@ impl Profile {
     }
 
     /// The [costs](Self::costs), for people.
-    pub fn table(&self, listings: &[(String, Listing)]) -> String {
+    pub fn table(&self, loaded: &LoadedScenario) -> String {
         let mut table = format!("{:>12} {:>10}  method\n", "instructions", "externs");
-        for Cost { method, instructions, externs } in self.costs(listings) {
+        for Cost { method, instructions, externs } in self.costs(loaded) {
             let _ = writeln!(table, "{instructions:>12} {externs:>10}  {}", printable(&method));
         }
         table

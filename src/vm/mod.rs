@@ -50,13 +50,15 @@ pub use runtime::{Array, Cause, Decimal, Enum, ExternId, Object, Text, Type, Val
 /// What `world` builds on.
 pub(crate) mod inside {
     pub use super::builtins::{
-        Argument, Color, Outcome, Quaternion, Vector, assemble, from_hsv, name_to_find,
+        AXES, Argument, Color, IDENTITY, Outcome, Quaternion, Vector, assemble, from_hsv,
+        name_to_find, seeded_random,
     };
     pub use super::dotnet::compare::equals;
     pub use super::dotnet::display::to_text;
-    pub use super::machine::{Host, Request, START_EVENTS, is_built_in};
+    pub use super::dotnet::time::{Date, Span, TICKS_A_SECOND};
+    pub use super::machine::{Host, Memory, Request, START_EVENTS, is_built_in};
     pub use super::runtime::{
-        BEHAVIOUR, Content, EVENT_RECEIVER, Fallible, GAME_OBJECT, Loader, TRANSFORM, Token,
-        UNITY_OBJECT, data, meter,
+        BEHAVIOUR, Content, Copier, EVENT_RECEIVER, Fallible, GAME_OBJECT, Loader, TRANSFORM,
+        Token, UNITY_OBJECT, data, meter,
     };
 }

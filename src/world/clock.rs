@@ -1,18 +1,15 @@
 //! Frames, the update events and delayed events.
 
-use super::setup::SyncMethod;
-use super::state::{Delayed, Due, PlayerId, SyncRequest, World};
+use super::client::{Client, Delayed, Due, UpdateList};
+use super::lifecycle::UPDATE;
+use super::part::PlayerId;
+use super::plan::PHASES;
+use super::state::World;
 use crate::base::limits::Limit;
 use crate::vm::inside::Fallible;
 
 pub const FRAMES_A_SECOND: f64 = 60.0;
 const SHORTEST_DELAY: f32 = 0.001;
-/// How often a continuous behaviour sends though nothing has changed.
-const FRAMES_BETWEEN_SENDS: u64 = 12;
-
-/// The events of a frame, in order, each with the `EventTiming` that runs just after it.
-const PHASES: [(&str, usize); 4] =
-    [("_fixedUpdate", 3), ("_update", 0), ("_lateUpdate", 1), ("_postLateUpdate", 2)];
 
 pub enum Delay {
     Seconds(f32),
@@ -23,6 +20,28 @@ pub enum Delay {
 pub fn frames_in(seconds: f32) -> u64 {
     let nearest = (f64::from(seconds) * FRAMES_A_SECOND).round();
     (nearest + f64::from(((nearest / FRAMES_A_SECOND) as f32) < seconds)) as u64
+}
+
+impl UpdateList {
+    fn apply_changes(&mut self) {
+        for (member, stays) in self.changes.drain(..) {
+            if stays {
+                self.members.insert(member)
+            } else {
+                self.members.remove(&member)
+            };
+        }
+    }
+}
+
+impl Client<'_> {
+    fn is_idle_in(&self, frame: u64) -> bool {
+        self.updates.iter().all(|list| list.members.is_empty() && list.changes.is_empty())
+            && self
+                .delayed
+                .iter()
+                .all(|it| it.first_key_value().is_none_or(|it| it.0.frame > frame))
+    }
 }
 
 impl World<'_> {
@@ -65,26 +84,40 @@ impl World<'_> {
 
     pub(super) fn run_frame(&mut self) {
         self.frame += 1;
-        for player in self.present.clone() {
-            for (event, timing) in PHASES {
-                self.is_in_fixed_update = event == PHASES[0].0;
-                for at in self.behaviours(player) {
-                    if self.script(at).is_some_and(|script| script.is_active) {
-                        self.run_event(at, event);
-                    }
-                }
-                self.run_due(player, timing);
-            }
-            for at in self.behaviours(player) {
-                let is_due = self.thing(at.thing).sync == SyncMethod::Continuous
-                    && self.frame.is_multiple_of(FRAMES_BETWEEN_SENDS);
-                if is_due || self.script(at).is_some_and(|it| it.request == SyncRequest::NextFrame)
-                {
-                    self.queue_serialization(at);
-                }
+        for player in self.server.present.clone() {
+            if !self.client(player).is_idle_in(self.frame) {
+                self.run_phases(player);
             }
         }
+        self.queue_due_serializations();
         self.settle();
+    }
+
+    /// It takes no time, so that a player's clock starts at 0.
+    pub(super) fn run_first_frame(&mut self, player: PlayerId) {
+        self.client_mut(player).updates.iter_mut().for_each(UpdateList::apply_changes);
+        self.run_phases(player);
+    }
+
+    fn run_phases(&mut self, player: PlayerId) {
+        for (phase, (event, timing)) in PHASES.into_iter().enumerate() {
+            self.turn.is_in_fixed_update = phase == 0;
+            let members = std::mem::take(&mut self.client_mut(player).updates[phase].members);
+            for &member in &members {
+                let at = player.at(member.1);
+                if phase == UPDATE {
+                    self.start_script(at);
+                }
+                match self.code(at).is_some_and(|code| code.phases[phase]) {
+                    true => self.run_event(at, event),
+                    false => self.client_mut(player).updates[phase].changes.push((member, false)),
+                }
+            }
+            let list = &mut self.client_mut(player).updates[phase];
+            list.members = members;
+            list.apply_changes();
+            self.run_due(player, timing);
+        }
     }
 
     fn run_due(&mut self, player: PlayerId, timing: usize) {
@@ -93,10 +126,10 @@ impl World<'_> {
             && first.key().frame <= now
         {
             match first.remove() {
-                Delayed::Event(thing, name) => {
-                    self.send_custom_event(player.at(thing), &name.to_string())
+                Delayed::Event(part, name) => {
+                    self.send_custom_event(player.at(part), &name.to_string())
                 }
-                Delayed::Destroy(object) => self.client_mut(player).doomed.push(object),
+                Delayed::Destroy(part) => self.turn.doomed.push_back(player.at(part)),
             }
         }
     }

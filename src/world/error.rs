@@ -25,6 +25,14 @@ pub enum Error {
         /// A suggestion, if there is a similar name.
         help: Option<String>,
     },
+    /// A name fits several things.
+    #[error("`{}` could be {}", printable(.name), printable(.choices))]
+    Ambiguous {
+        /// The name that was asked for.
+        name: String,
+        /// Some of the names that tell them apart.
+        choices: String,
+    },
     /// A name can't be given or used so.
     #[error("`{}` {reason}", printable(.name))]
     Refused {
@@ -61,6 +69,14 @@ impl Error {
         Self::Unknown { what, name: name.to_owned(), help: did_you_mean(name, known) }
     }
 
+    pub(super) fn ambiguous(name: &str, choices: impl ExactSizeIterator<Item = String>) -> Self {
+        const SHOWN: usize = 4;
+        let more = choices.len().saturating_sub(SHOWN);
+        let shown = choices.take(SHOWN).map(|choice| format!("`{choice}`"));
+        let all: Vec<_> = shown.chain((more > 0).then(|| format!("{more} more"))).collect();
+        Self::Ambiguous { name: name.to_owned(), choices: all.join(" or ") }
+    }
+
     pub(super) fn refused(name: &str, reason: &'static str) -> Self {
         Self::Refused { name: name.to_owned(), reason }
     }
@@ -93,6 +109,8 @@ pub struct Stop {
     pub player: String,
     /// The behaviour's name.
     pub behaviour: String,
+    /// The position of its program among those that the setup was given, each counted once.
+    pub program: usize,
     /// The instruction, and why it failed.
     pub fault: Fault,
     /// The nearest behaviours that were waiting for this event, and where, innermost first.

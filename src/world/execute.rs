@@ -1,7 +1,8 @@
 //! Runs one behaviour's event, and through its externs those of others.
 
 use super::error::{Error, Stop};
-use super::state::{Place, PlayerId, World};
+use super::part::{Place, PlayerId};
+use super::state::World;
 use crate::base::limits::Limit;
 use crate::catalog::Event;
 use crate::vm::inside::{Fallible, meter};
@@ -9,83 +10,112 @@ use crate::vm::{Address, Cause, Fault, Value};
 
 /// How many senders a fault names.
 const SHOWN_SENDERS: usize = 12;
-/// Events nest by recursion. Where less stack than the first is left, the second is added.
-const STACK_BYTES: (usize, usize) = (256 << 10, 2 << 20);
+
+/// Events nest by recursion, so the stack grows where little of it is left.
+pub fn with_stack<T>(job: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 2 << 20, job)
+}
 
 impl World<'_> {
-    /// Runs an event, if it is exported.
+    /// Runs one of VRChat's own events, which a behaviour doesn't hear before its start.
     pub(super) fn run_event(&mut self, at: Place, name: &str) {
-        let entries = self.script(at).map(|script| script.machine.behaviour().runs_of(name));
-        entries.into_iter().flatten().for_each(|entry| self.run(at, entry));
+        self.raise(at, name, &[]);
     }
 
-    /// The same as `SendCustomEvent` does it: once, however often the event is exported.
+    /// The same with its arguments.
+    pub(super) fn raise(&mut self, at: Place, name: &str, arguments: &[Value]) {
+        if self.status(at).is_some_and(|status| status.has_started) {
+            let event = (!arguments.is_empty()).then(|| Event::find(name)).flatten();
+            let variables = event.into_iter().flat_map(|event| &event.parameters);
+            self.run_with(
+                at,
+                name,
+                variables.map(|it| &*it.variable).zip(arguments.iter().cloned()),
+            );
+        }
+    }
+
+    /// Runs an event as `SendCustomEvent` does: once, however often it is exported.
     pub(super) fn send_custom_event(&mut self, at: Place, name: &str) {
-        if let Some(entry) = self.script(at).and_then(|it| it.machine.behaviour().event(name)) {
+        if let Some(entry) =
+            self.code(at).and_then(|it| it.machine.borrow_mut().behaviour().event(name))
+        {
+            if self.part(at).role.is_some_and(|role| !role.runs) {
+                self.note(at, &format!("`{name}` didn't run, since `only` leaves it out"));
+            }
             self.run(at, entry);
         }
     }
 
-    /// Runs one of VRChat's own events, with its arguments in their variables.
-    pub(super) fn raise(&mut self, at: Place, name: &str, arguments: &[Value]) {
-        let parameters = Event::find(name).into_iter().flat_map(|event| &event.parameters);
-        let arguments =
-            parameters.zip(arguments).map(|(it, value)| (it.variable.clone(), value.clone()));
-        self.run_with(at, name, arguments.collect());
+    /// A player's behaviours that have an event, from the top of the hierarchy down.
+    pub(super) fn listeners(&self, player: PlayerId, name: &str) -> Vec<Place> {
+        let hears: Vec<_> = self.plan.codes.iter().map(|code| code.has(name)).collect();
+        let scripts = self.scripts[player.0].iter().filter(|(_, it)| hears[it.status.code]);
+        scripts.map(|(&id, _)| player.at(id)).collect()
     }
 
-    /// Raises an event about `subject` on each of a player's behaviours.
-    pub(super) fn announce(&mut self, player: PlayerId, name: &str, subject: PlayerId) {
-        let subject = [self.player_object(player, subject)];
-        self.behaviours(player).for_each(|at| self.raise(at, name, &subject));
+    /// Raises an event about each of `subjects` on all of a player's behaviours.
+    pub(super) fn announce(&mut self, player: PlayerId, name: &str, subjects: &[PlayerId]) {
+        let listeners = self.listeners(player, name);
+        for &subject in subjects {
+            let subject = [self.player_object(player, subject)];
+            listeners.iter().for_each(|&at| self.raise(at, name, &subject));
+        }
     }
 
-    pub(super) fn run_with(&mut self, at: Place, name: &str, arguments: Vec<(String, Value)>) {
-        if self.script(at).is_some_and(|script| script.machine.behaviour().event(name).is_some()) {
+    /// Runs an event, if it is exported, once some variables are set.
+    pub(super) fn run_with<'v>(
+        &mut self,
+        at: Place,
+        name: &str,
+        arguments: impl IntoIterator<Item = (&'v str, Value)>,
+    ) {
+        let runs = self.code(at).map(|code| code.machine.borrow_mut().behaviour().runs_of(name));
+        let mut runs = runs.into_iter().flatten().peekable();
+        if runs.peek().is_some() && self.status(at).is_some_and(|status| !status.is_halted) {
             for (variable, value) in arguments {
-                let outcome = self.set_variable(at, &variable, value);
+                let outcome = self.set_variable(at, variable, value);
                 self.or_fail(outcome);
             }
-            self.run_event(at, name);
+            runs.for_each(|entry| self.run(at, entry));
         }
     }
 
     /// `SetProgramVariable`
     pub(super) fn set_variable(&mut self, at: Place, name: &str, value: Value) -> Fallible<()> {
-        let Some(script) = self.script(at) else { return Ok(()) };
-        if let Some(change_event) = script.machine.behaviour().set_variable(name, value)? {
+        let outcome = self.alter(at, |machine| machine.behaviour().set_variable(name, value));
+        if let Some(change_event) = outcome.transpose()?.flatten() {
             self.run(at, change_event);
         }
         Ok(())
     }
 
     /// For what can fail with no instruction to blame.
-    pub(super) fn or_fail<T>(&mut self, outcome: Result<T, impl Into<Error>>) -> Option<T> {
-        outcome.map_err(|error| self.abort(error.into())).ok()
-    }
-
-    fn abort(&mut self, error: Error) {
-        self.failure.get_or_insert(error);
-        self.runs_code = false;
+    pub(super) fn or_fail(&mut self, outcome: Result<(), impl Into<Error>>) {
+        if let Err(error) = outcome {
+            self.turn.failure.get_or_insert(error.into());
+            self.runs_code = false;
+        }
     }
 
     fn run(&mut self, at: Place, entry: Address) {
-        if !self.runs_code || self.script(at).is_none_or(|script| script.is_halted) {
+        if !self.runs_code || self.status(at).is_none_or(|status| status.is_halted) {
             return;
         }
-        let Some((sender, request)) = self.waiting.last().cloned() else {
-            self.steps_left = self.setup.step_limit();
+        let Some((sender, request)) = self.turn.waiting.last() else {
+            self.turn.steps_left = self.plan.setup.step_limit();
             let mut work = Limit::EXTERN_WORK.maximum() as u64;
             return meter::with_budget(&mut work, || self.run_nested(at, entry));
         };
-        match (Limit::EVENT_NESTING.check(self.waiting.len() + 1), self.script(sender)) {
-            (Err(limit), Some(script)) => {
-                let fault = script.machine.refuse(&request, limit.into());
-                self.report(sender, *fault);
-                self.halt(at);
-            }
-            _ => stacker::maybe_grow(STACK_BYTES.0, STACK_BYTES.1, || self.run_nested(at, entry)),
+        let Err(limit) = Limit::EVENT_NESTING.check(self.turn.waiting.len() + 1) else {
+            return with_stack(|| self.run_nested(at, entry));
+        };
+        let (sender, request) = (*sender, request.clone());
+        if let Some(fault) = self.inspect(sender, |machine| machine.refuse(&request, limit.into()))
+        {
+            self.report(sender, *fault);
         }
+        self.halt(at);
     }
 
     fn run_nested(&mut self, at: Place, entry: Address) {
@@ -97,17 +127,22 @@ impl World<'_> {
 
     fn run_to_end(&mut self, at: Place, mut next: Address) -> Result<(), Box<Fault>> {
         while self.runs_code {
-            let script = self.clients[at.player.0].replicas[at.thing.0].script.as_mut();
-            let paused = script.map(|script| script.machine.resume(next, &mut self.steps_left));
+            let mut steps_left = self.turn.steps_left;
+            let paused = self.alter(at, |machine| machine.resume(next, &mut steps_left));
+            self.turn.steps_left = steps_left;
+            self.clients[at.player.0].logs.append(&mut self.plan.logs.borrow_mut());
             let Some(request) = paused.transpose()?.flatten() else { break };
-            self.waiting.push((at, request.clone()));
+            self.turn.waiting.push((at, request.clone()));
             let result = self.call_extern(at, &request);
-            self.waiting.pop();
-            let Some(script) = self.script(at) else { break };
-            let machine = &mut script.machine;
-            result
-                .and_then(|result| result.map_or(Ok(()), |value| machine.answer(&request, value)))
-                .map_err(|cause| machine.refuse(&request, cause))?;
+            self.turn.waiting.pop();
+            let answered = self.inspect(at, |machine| {
+                result
+                    .and_then(|result| {
+                        result.map_or(Ok(()), |value| machine.answer(&request, value))
+                    })
+                    .map_err(|cause| machine.refuse(&request, cause))
+            });
+            answered.transpose()?;
             next = request.following();
         }
         Ok(())
@@ -115,24 +150,26 @@ impl World<'_> {
 
     fn report(&mut self, at: Place, mut fault: Fault) {
         if let Cause::StepLimit(limit) = &mut fault.cause {
-            *limit = self.setup.step_limit();
+            *limit = self.plan.setup.step_limit();
         }
         self.runs_code &= fault.cause.is_udons();
-        let senders = self.waiting.iter().rev().take(SHOWN_SENDERS);
+        let client = self.client(at.player);
+        let senders = self.turn.waiting.iter().rev().take(SHOWN_SENDERS);
         let stop = Stop {
-            player: self.client(at.player).name.clone(),
-            behaviour: self.name_of(at.thing).to_owned(),
+            player: client.name.clone(),
+            behaviour: client.name_of(at.part),
+            program: self.status(at).map_or(0, |status| status.code),
             fault,
-            senders: senders
-                .map(|(at, it)| (self.name_of(at.thing).to_owned(), it.address))
-                .collect(),
+            senders: senders.map(|(at, it)| (client.name_of(at.part), it.address)).collect(),
         };
-        self.failure.get_or_insert(Error::Stopped(Box::new(stop)));
+        self.turn.failure.get_or_insert(Error::Stopped(Box::new(stop)));
     }
 
     fn halt(&mut self, at: Place) {
-        self.script(at).into_iter().for_each(|script| script.is_halted = true);
-        let this = self.replica(at).parts[0].clone();
-        self.write_property(at.player, &this, "enabled", false.into());
+        self.status_mut(at).into_iter().for_each(|status| status.is_halted = true);
+        if self.client(at.player).knows(at.part) {
+            let this = self.client(at.player).handle(at.part);
+            self.write_property(at.player, &this, "enabled", false.into());
+        }
     }
 }

@@ -19,19 +19,27 @@
 //! ```
 
 // What a world holds.
+mod client;
 mod error;
 mod given;
+mod names;
+mod part;
+mod plan;
 mod random;
 mod setup;
 mod state;
+mod stored;
 
 // What it does. An event's externs start other events, so these call each other.
 mod clock;
+mod controls;
 mod execute;
 mod externs;
+mod lifecycle;
 mod network;
 mod paths;
 mod players;
+mod pose;
 mod properties;
 mod values;
 
@@ -39,9 +47,11 @@ mod drive;
 
 mod scenario;
 
+pub use drive::Counts;
 pub use error::{Error, Stop};
 pub use externs::needs_stub;
 pub use given::Given;
+pub use part::SyncMethod;
 pub use scenario::{Failure, Mismatch, Outcome, Reason, Scenario, ScenarioError, Suite};
-pub use setup::{Setup, SyncMethod};
+pub use setup::Setup;
 pub use state::World;

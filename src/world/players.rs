@@ -1,21 +1,19 @@
-//! Joining and leaving.
+//! Joining and leaving, and the objects that come and go with a player.
 
-use std::rc::Rc;
-
-use foldhash::HashMap;
-
+use super::client::Client;
 use super::error::Error;
+use super::part::{Label, Origin, Part, PartId, Place, PlayerId};
 use super::random::Random;
-use super::setup::{PLAYER, Thing};
-use super::state::{Client, PlayerId, Replica, Script, SyncRequest, ThingId, World};
+use super::setup::PLAYER;
+use super::state::World;
 use crate::base::limits::Limit;
-use crate::vm::inside::{BEHAVIOUR, GAME_OBJECT, START_EVENTS, TRANSFORM};
-use crate::vm::{Machine, Object, Type};
+use crate::vm::inside::Fallible;
+use crate::vm::{Object, Type};
 
 impl<'a> World<'a> {
     /// The player of this name who is in the instance.
     pub(super) fn player_named(&self, name: &str) -> Result<PlayerId, Error> {
-        let found = self.present.iter().copied().find(|&player| self.client(player).name == name);
+        let found = self.server.present.iter().copied().find(|&it| self.client(it).name == name);
         found.ok_or_else(|| match self.clients.iter().any(|client| client.name == name) {
             true => Error::refused(name, "has left"),
             false => Error::unknown("player", name, self.players()),
@@ -24,151 +22,143 @@ impl<'a> World<'a> {
 
     /// Gives a new player a copy of everything. Nothing runs yet.
     pub(super) fn connect(&mut self, name: &str) -> Result<PlayerId, Error> {
-        let (player, setup) = (PlayerId(self.clients.len()), self.setup.clone());
-        Limit::WORLD_SIZE.check((player.0 + 1) * (player.0 + 1 + setup.things.len()))?;
+        let (player, plan) = (PlayerId(self.clients.len()), self.plan.clone());
+        Limit::WORLD_SIZE.check((player.0 + 1) * (player.0 + 1 + plan.behaviours.len()))?;
         let object_for = |player: usize| Object::new(Type::known(PLAYER), PlayerId(player));
-        let mut client = Client {
-            name: name.to_owned(),
-            joined_in: self.frame,
-            replicas: Vec::new(),
-            players: (0..=player.0).map(object_for).collect(),
-            records: HashMap::default(),
-            static_properties: HashMap::default(),
-            stub_results: HashMap::default(),
-            delayed: Default::default(),
-            scheduled_so_far: 0,
-            doomed: Vec::new(),
-            caller: None,
-            // Players who need the same numbers must agree on a seed, as in VRChat.
-            random: Random::new(player.0 as i32 + 1),
-            logs: Rc::default(),
-        };
-        let departed = (0..player.0).filter(|&earlier| !self.present.contains(&PlayerId(earlier)));
+        // Players who need the same numbers must agree on a seed, as in VRChat.
+        let mut client =
+            Client::new(plan.clone(), name, self.frame, Random::new(player.0 as i32 + 1));
+        client.players = (0..=player.0).map(object_for).collect();
+        client.owners.clone_from(&self.server.owners);
+        let departed = (0..player.0).filter(|&it| !self.server.present.contains(&PlayerId(it)));
         departed.for_each(|earlier| client.players[earlier].invalidate());
-        for (index, (name, thing)) in setup.things.iter().enumerate() {
-            let mut replica = self.replicate(thing, &client).map_err(Error::in_program(name))?;
-            replica.owner = self.shared[index].owner;
-            for part in &replica.parts {
-                client.record(part).thing = Some(ThingId(index));
-                part.set_name(name.as_str().into());
-            }
-            client.replicas.push(replica);
-        }
         self.clients.iter_mut().for_each(|other| other.players.push(object_for(player.0)));
         self.clients.push(client);
-        self.present.push(player);
+        self.scripts.push(Default::default());
+        plan.behaviours.iter().try_for_each(|&id| self.add_script(player.at(id)))?;
+        for other in self.server.present.clone() {
+            self.add_player_objects(player, other)?;
+            self.add_player_objects(other, player)?;
+        }
+        self.server.present.push(player);
+        self.add_player_objects(player, player)?;
         Ok(player)
     }
 
-    fn replicate(
-        &self,
-        thing: &Thing<'a>,
-        client: &Client,
-    ) -> Result<Replica<'a>, crate::vm::Error> {
-        let Some(program) = thing.program else {
-            let is_a = |base: &str| Type::known(base).is_assignable_from(&thing.ty) == Some(true);
-            let is_in_scene = is_a(GAME_OBJECT) || is_a("UnityEngineComponent");
-            let is_ui = is_a("UnityEngineUIGraphic") || is_a("UnityEngineUISelectable");
-            let transform = if is_ui { "UnityEngineRectTransform" } else { TRANSFORM };
-            let others =
-                [GAME_OBJECT, transform].into_iter().filter(|part| is_in_scene && !is_a(part));
-            let types = std::iter::once(thing.ty.clone()).chain(others.map(Type::known));
-            let parts = types.map(|ty| Object::new(ty, ())).collect();
-            return Ok(Replica { parts, owner: None, script: None });
-        };
-        let (mut machine, logs) = (Machine::new(program)?, client.logs.clone());
-        machine.set_api(self.setup.api);
-        machine.set_host(self.setup.clone());
-        machine.on_log(move |_, message| {
-            logs.borrow_mut().push(message.into());
-            Ok(())
-        });
-        if self.setup.is_profiled {
-            machine.count_instructions();
+    /// Each part of each player object, with its copy for one player.
+    pub(super) fn player_parts(&self, owner: PlayerId) -> Vec<(PartId, PartId)> {
+        let originals = self.plan.templates.concat();
+        let first = self.plan.parts.len() + owner.0 * originals.len();
+        originals.into_iter().zip((first..).map(PartId)).collect()
+    }
+
+    /// The roots of a player's player objects.
+    pub(super) fn player_objects(&self, owner: PlayerId) -> Vec<PartId> {
+        let is_root = |id| self.plan.templates.iter().any(|template| template[0] == id);
+        self.player_parts(owner).into_iter().filter(|it| is_root(it.0)).map(|it| it.1).collect()
+    }
+
+    fn add_player_objects(&mut self, viewer: PlayerId, owner: PlayerId) -> Fallible<()> {
+        let plan = self.plan.clone();
+        for (template, root) in plan.templates.iter().zip(self.player_objects(owner)) {
+            let mut parts: Vec<(_, Part)> =
+                template.iter().map(|&id| (id, plan.parts[id.0].clone())).collect();
+            parts[0].1.is_on = true;
+            let Label { name, above, .. } = parts[0].1.label.clone();
+            let name = Some(format!("{} [{}]", name.unwrap_or_default(), owner.0 + 1).into());
+            let label = Label { name, twin: None, above };
+            self.add_copies(viewer.at(root), parts, Origin::Player(owner), label)?;
         }
-        let parts =
-            [BEHAVIOUR, GAME_OBJECT, TRANSFORM].map(|ty| machine.loader.own_object(ty)).into();
-        let (request, synced) = (SyncRequest::None, Vec::new());
-        let script = Script {
-            machine,
-            has_started: false,
-            is_halted: false,
-            is_active: true,
-            request,
-            synced,
-        };
-        Ok(Replica { parts, owner: None, script: Some(script) })
+        Ok(())
     }
 
     /// Gives a player's variables and properties their first values.
     pub(super) fn furnish(&mut self, player: PlayerId) -> Result<(), Error> {
-        for (path, value) in &self.setup.clone().settings {
+        let plan = self.plan.clone();
+        for (path, value) in &plan.setup.settings {
             self.assign(player, path, value)?;
         }
-        Ok(self.behaviours(player).try_for_each(|at| self.mark_as_synced(at))?)
+        plan.listed.iter().for_each(|&id| self.fill_empty_fields(player.at(id)));
+        self.client_mut(player).has_loaded = true;
+        for at in self.behaviours(player) {
+            self.mark_as_synced(at)?;
+            self.follow_activity(at);
+        }
+        Ok(())
     }
 
-    /// Starts a player's behaviours, and tells them of everyone who is there.
+    /// Runs a player's first frame, and tells their behaviours of everyone who is there.
     pub(super) fn start_client(&mut self, player: PlayerId) {
-        for at in self.behaviours(player) {
-            self.script(at).into_iter().for_each(|script| script.has_started = true);
-            START_EVENTS.iter().for_each(|event| self.run_event(at, event));
-        }
-        self.present
-            .clone()
-            .into_iter()
-            .for_each(|it| self.announce(player, "_onPlayerJoined", it));
+        self.run_first_frame(player);
+        self.announce(player, "_onPlayerJoined", &self.server.present.clone());
     }
 
     pub(super) fn admit(&mut self, name: &str) -> Result<(), Error> {
-        if self.player_named(name).is_ok() || self.setup.things.contains_key(name) {
+        if self.player_named(name).is_ok() || self.plan.setup.things.contains_key(name) {
             return Err(Error::refused(name, "is already in the world"));
         }
-        let earlier = self.present.clone();
+        let earlier = self.server.present.clone();
         let player = self.connect(name)?;
+        self.restore_player_objects(player);
         self.furnish(player)?;
         self.start_client(player);
-        self.behaviours(player).try_for_each(|at| self.deserialize(at))?;
-        earlier.into_iter().for_each(|other| self.announce(other, "_onPlayerJoined", player));
-        Ok(())
+        self.catch_up(player)?;
+        for &other in &earlier {
+            // In VRChat a join takes many frames, in which these start.
+            let mut theirs: Vec<_> =
+                self.player_parts(player).into_iter().map(|it| other.at(it.1)).collect();
+            theirs.retain(|&at| self.status(at).is_some_and(|status| status.is_active));
+            theirs.iter().for_each(|&at| self.start_script(at));
+            self.announce(other, "_onPlayerJoined", &[player]);
+            theirs.into_iter().try_for_each(|at| self.deserialize(at))?;
+        }
+        self.restore(player, &self.server.present.clone())?;
+        Ok(earlier.into_iter().try_for_each(|other| self.restore(other, &[player]))?)
     }
 
     /// The leaver stays valid and listed while the others' events run, as in the SDK's simulator.
     pub(super) fn dismiss(&mut self, name: &str) -> Result<(), Error> {
         let leaver = self.player_named(name)?;
         let staying: Vec<_> =
-            self.present.iter().copied().filter(|&player| player != leaver).collect();
+            self.server.present.iter().copied().filter(|&it| it != leaver).collect();
         let Some(&master) = staying.first() else {
             return Err(Error::refused(name, "is the last player, and the world would end"));
         };
-        let (was_master, things) =
-            (self.master_id() == leaver, (0..self.shared.len()).map(ThingId));
-        let orphans: Vec<_> =
-            things.filter(|&thing| self.owner(master.at(thing)) == leaver).collect();
-        self.present.clone_from(&staying);
-        self.leaver = Some(leaver);
-        for &thing in &orphans {
-            self.shared[thing.0].owner = None;
-            staying.iter().for_each(|player| self.replica_mut(player.at(thing)).owner = None);
+        let was_master = self.master_id() == leaver;
+        let is_orphan = |&at: &Place| {
+            self.owner(at) == leaver && self.part(at).origin != Origin::Player(leaver)
+        };
+        let orphans = |&player: &_| {
+            self.listeners(player, "_onOwnershipTransferred").into_iter().filter(is_orphan)
+        };
+        let orphans: Vec<Vec<_>> = staying.iter().map(|player| orphans(player).collect()).collect();
+        self.server.present.clone_from(&staying);
+        self.turn.leaver = Some(leaver);
+        for owners in
+            self.clients.iter_mut().map(|it| &mut it.owners).chain([&mut self.server.owners])
+        {
+            owners.retain(|_, owner| *owner != leaver);
         }
-        for &player in &staying {
+        for (&player, orphans) in staying.iter().zip(orphans) {
             if was_master {
-                self.announce(player, "_onMasterTransferred", master);
+                self.announce(player, "_onMasterTransferred", &[master]);
             }
             let new_owner = [self.player_object(player, master)];
             orphans
-                .iter()
-                .for_each(|&it| self.raise(player.at(it), "_onOwnershipTransferred", &new_owner));
-            self.announce(player, "_onPlayerLeft", leaver);
+                .into_iter()
+                .for_each(|at| self.raise(at, "_onOwnershipTransferred", &new_owner));
+            self.announce(player, "_onPlayerLeft", &[leaver]);
+            self.player_objects(leaver).into_iter().for_each(|root| self.destroy(player.at(root)));
             self.client(player).players[leaver.0].invalidate();
         }
-        self.leaver = None;
+        self.turn.leaver = None;
         Ok(())
     }
 
     /// The players as a program counts them, in the order of their ids.
     pub(super) fn listed_players(&self) -> Vec<PlayerId> {
-        let mut listed: Vec<_> = self.present.iter().copied().chain(self.leaver).collect();
+        let mut listed: Vec<_> =
+            self.server.present.iter().copied().chain(self.turn.leaver).collect();
         listed.sort_by_key(|player| player.0);
         listed
     }

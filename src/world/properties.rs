@@ -1,12 +1,13 @@
-//! Engine objects as recorders: which externs are properties, and what a property gives back.
+//! Which externs are properties, and what a property gives: what follows from the hierarchy, or what
+//! was set, or what the scene stores.
 
-use super::state::{Client, Place, PlayerId, World};
+use super::client::Client;
+use super::part::{PartId, PlayerId};
+use super::setup::PLAYER;
+use super::state::World;
 use crate::catalog::Signature;
-use crate::vm::inside::{BEHAVIOUR, GAME_OBJECT, TRANSFORM, UNITY_OBJECT};
-use crate::vm::{Object, Value};
-
-/// How far up the parents of a GameObject are followed, since a program can make them a ring.
-const DEEPEST_HIERARCHY: usize = 100;
+use crate::vm::inside::{BEHAVIOUR, Content, GAME_OBJECT, TRANSFORM, UNITY_OBJECT};
+use crate::vm::{Array, Object, Type, Value};
 
 /// The property that an extern reads or writes.
 pub struct Access<'s> {
@@ -45,12 +46,14 @@ impl<'s> Access<'s> {
         Some(Self { name, is_keyed, written, ty })
     }
 
-    /// The properties that `signature` writes or reads. One extern writes two.
+    /// The properties that `signature` writes or reads. Two externs write two.
     pub fn all_of(signature: &Signature<'s>) -> Vec<Self> {
-        if signature.method != "SetPositionAndRotation" {
-            return Self::of(signature).into_iter().collect();
-        }
-        let written = ["position", "rotation"].into_iter().zip(&signature.parameters).enumerate();
+        let names = match signature.method {
+            "SetPositionAndRotation" => ["position", "rotation"],
+            "SetLocalPositionAndRotation" => ["localPosition", "localRotation"],
+            _ => return Self::of(signature).into_iter().collect(),
+        };
+        let written = names.into_iter().zip(&signature.parameters).enumerate();
         let access = |(at, (name, &ty)): (usize, (&str, _))| Self {
             name: name.to_owned(),
             is_keyed: false,
@@ -61,49 +64,115 @@ impl<'s> Access<'s> {
     }
 }
 
-/// The properties that have a value from the start, each with its owner and its type.
-pub const GIVEN_PROPERTIES: [(&str, &str, &str); 5] = [
-    (GAME_OBJECT, "activeSelf", "SystemBoolean"),
-    (GAME_OBJECT, "activeInHierarchy", "SystemBoolean"),
+/// The properties that a path can name though no program has an extern for them: owner, names and type.
+pub const GIVEN_PROPERTIES: [(&str, &str, &str); 22] = [
+    (GAME_OBJECT, "activeSelf activeInHierarchy", "SystemBoolean"),
+    (GAME_OBJECT, "layer", "SystemInt32"),
+    (GAME_OBJECT, "tag", "SystemString"),
     (UNITY_OBJECT, "name", "SystemString"),
-    (BEHAVIOUR, "enabled", "SystemBoolean"),
     (BEHAVIOUR, "DisableInteractive", "SystemBoolean"),
+    (BEHAVIOUR, "InteractionText", "SystemString"),
+    ("UnityEngineBehaviour", "enabled", "SystemBoolean"),
+    ("UnityEngineCollider", "enabled isTrigger", "SystemBoolean"),
+    ("UnityEngineRenderer", "enabled", "SystemBoolean"),
+    (TRANSFORM, "position localPosition localScale lossyScale", "UnityEngineVector3"),
+    (TRANSFORM, "eulerAngles localEulerAngles", "UnityEngineVector3"),
+    (TRANSFORM, "rotation localRotation", "UnityEngineQuaternion"),
+    (TRANSFORM, "parent", TRANSFORM),
+    (TRANSFORM, "childCount", "SystemInt32"),
+    ("UnityEngineUIText", "text", "SystemString"),
+    ("TMProTMP_Text", "text", "SystemString"),
+    ("UnityEngineUIInputField", "text", "SystemString"),
+    ("TMProTMP_InputField", "text", "SystemString"),
+    ("UnityEngineUISelectable", "interactable", "SystemBoolean"),
+    ("UnityEngineUIToggle", "isOn", "SystemBoolean"),
+    ("UnityEngineUISlider", "value", "SystemSingle"),
+    ("UnityEngineUIDropdown", "value", "SystemInt32"),
 ];
 
 impl Client<'_> {
+    /// What has been set.
     pub fn recorded(&self, object: &Object, name: &str) -> Option<Value> {
-        self.records.get(&object.identity())?.properties.get(name).cloned()
+        self.part(self.id_of(object)?).properties.get(name).cloned()
     }
 
-    fn is_on(&self, object: &Object, name: &str) -> bool {
-        !matches!(self.recorded(object, name), Some(Value::Boolean(false)))
+    /// What has been set, or else what the scene stores.
+    pub fn held(&self, id: PartId, name: &str, ty: &Type) -> Option<Value> {
+        self.part(id).properties.get(name).cloned().or_else(|| self.stored(id, name, ty))
     }
 
-    fn is_active_in_hierarchy(&self, object: &Object) -> bool {
-        let parent =
-            |object: &Object| match self.recorded(&self.sibling(object, TRANSFORM)?, "parent") {
-                Some(Value::Object(parent)) => self.sibling(&parent, GAME_OBJECT),
-                _ => None,
-            };
-        let mut line = std::iter::successors(self.sibling(object, GAME_OBJECT), parent)
-            .take(DEEPEST_HIERARCHY);
-        line.all(|object| self.is_on(&object, "activeSelf"))
+    /// A property that follows from the hierarchy.
+    fn derived(&self, id: PartId, name: &str) -> Option<Value> {
+        let (part, holder) = (self.part(id), self.holder(id));
+        let is_behaviour = part.ty.udon_name() == BEHAVIOUR;
+        Some(match name {
+            _ if holder.components.is_empty() => return None,
+            "activeSelf" if part.is_game_object() => part.is_on.into(),
+            "enabled" if is_behaviour => part.is_on.into(),
+            "activeInHierarchy" => self.is_active_in_hierarchy(id).into(),
+            "isActiveAndEnabled" if is_behaviour || part.is_whole() => {
+                (part.is_on && self.is_active_in_hierarchy(id)).into()
+            }
+            "gameObject" => self.handle(part.holder).into(),
+            "transform" | "rectTransform" => self.transform(id)?.into(),
+            _ if !part.is_a(TRANSFORM) => return None,
+            "parent" if holder.is_placed() => {
+                holder.parent.and_then(|it| self.transform(it)).map(Value::from).unwrap_or_default()
+            }
+            "root" => {
+                self.transform(self.lineage(id).last().filter(|it| it.is_placed())?.holder)?.into()
+            }
+            "childCount" if holder.is_whole() => (holder.children.len() as i32).into(),
+            "siblingIndex" if holder.is_placed() => {
+                let siblings = match holder.parent.map(|parent| self.part(parent)) {
+                    Some(parent) => &Some(parent).filter(|it| it.is_whole())?.children,
+                    None => &self.plan.roots,
+                };
+                (siblings.iter().position(|&it| it == part.holder)? as i32).into()
+            }
+            _ => self.spatial(part.holder, name)?,
+        })
+    }
+
+    /// A renderer's own materials are copies of the shared ones, made when they are first asked for.
+    fn own_materials(&mut self, id: PartId, name: &str) -> Option<Value> {
+        let ty = Type::known("UnityEngineMaterialArray");
+        let Value::Array(shared) = self.stored(id, "sharedMaterials", &ty)? else { return None };
+        let copy = |it: &Value| Some(Object::allocate(it.type_of()?, Content::Opaque).ok()?.into());
+        let copies = shared.values().iter().map(|it| copy(it).unwrap_or_default()).collect();
+        let own = Array::new(ty, copies).ok()?;
+        let properties = &mut self.part_mut(id).properties;
+        properties.entry("material".to_owned()).or_insert(own.get(0).unwrap_or_default());
+        properties.entry("materials".to_owned()).or_insert(own.into());
+        properties.get(name).cloned()
     }
 }
 
 impl World<'_> {
-    /// The value that a property has though nothing set it.
-    pub(super) fn implied(&self, player: PlayerId, object: &Object, name: &str) -> Option<Value> {
-        let client = self.client(player);
-        Some(match (object.ty().udon_name(), name) {
-            (GAME_OBJECT, "activeSelf") | (BEHAVIOUR, "enabled") => true.into(),
-            (GAME_OBJECT, "activeInHierarchy") => client.is_active_in_hierarchy(object).into(),
-            (BEHAVIOUR, "DisableInteractive") => false.into(),
-            (_, "name") => object.name()?.into(),
-            (_, "gameObject") => client.sibling(object, GAME_OBJECT)?.into(),
-            (_, "transform" | "rectTransform") => client.sibling(object, TRANSFORM)?.into(),
-            _ => return None,
-        })
+    /// `None` if nothing tells.
+    pub(super) fn property(
+        &mut self,
+        player: PlayerId,
+        object: &Object,
+        name: &str,
+        ty: &Type,
+    ) -> Option<Value> {
+        let client = self.client_mut(player);
+        let id = client.id_of(object);
+        let told = id.and_then(|id| client.derived(id, name).or_else(|| client.held(id, name, ty)));
+        let value = told.or_else(|| match (object.ty().udon_name(), name) {
+            (_, "name") => object.name().map(Value::from),
+            (GAME_OBJECT, "gameObject") | (TRANSFORM, "transform") => Some(object.clone().into()),
+            (GAME_OBJECT, "activeInHierarchy") => {
+                client.recorded(object, "activeSelf").or(Some(true.into()))
+            }
+            (GAME_OBJECT, "activeSelf") | (BEHAVIOUR, "enabled") => Some(true.into()),
+            (BEHAVIOUR, "DisableInteractive") => Some(false.into()),
+            (PLAYER, _) if name.starts_with("playerTag(") => Some("".into()),
+            (_, "material" | "materials") => client.own_materials(id?, name),
+            _ => None,
+        });
+        value.filter(|value| value.check(ty).is_ok())
     }
 
     pub(super) fn write_property(
@@ -114,40 +183,32 @@ impl World<'_> {
         value: Value,
     ) {
         let client = self.client_mut(player);
-        if let ("name", Value::String(text)) = (name, &value) {
+        let id = client.adopt(object);
+        let (at, holder) = (player.at(id), client.part(id).holder);
+        let is_transform = client.part(id).is_a(TRANSFORM) && holder != id;
+        match (name, &value) {
             // A component shares its name with its GameObject.
-            let parts =
-                client.thing_of(object).into_iter().flat_map(|it| &client.replicas[it.0].parts);
-            return parts.chain([object]).for_each(|part| part.set_name(text.clone()));
+            ("name", Value::String(text)) => {
+                client.part_mut(holder).name = Some(text.clone());
+                let parts = [holder].into_iter().chain(client.part(holder).components.clone());
+                parts.for_each(|part| client.handle(part).set_name(text.clone()));
+            }
+            ("activeSelf" | "enabled", &Value::Boolean(is_on)) => {
+                let part = client.part_mut(id);
+                part.properties.insert(name.to_owned(), value);
+                if std::mem::replace(&mut part.is_on, is_on) != is_on {
+                    self.follow_activity_below(at);
+                }
+            }
+            ("parent", _) if is_transform => self.set_parent(at, &value, true),
+            ("siblingIndex", &Value::Int32(index)) if is_transform => {
+                self.set_sibling_index(at, index)
+            }
+            _ if is_transform => self.write_spatial(at, name, value),
+            _ => {
+                let value = client.within_range(id, name, value);
+                client.part_mut(id).properties.insert(name.to_owned(), value);
+            }
         }
-        client.record(object).properties.insert(name.to_owned(), value);
-        if matches!(name, "activeSelf" | "enabled" | "parent") {
-            self.behaviours(player).for_each(|at| self.follow_activity(at));
-        }
-    }
-
-    /// Runs `_onEnable` or `_onDisable` if the behaviour has just been switched.
-    pub(super) fn follow_activity(&mut self, at: Place) {
-        let (client, this) = (self.client(at.player), &self.replica(at).parts[0]);
-        let is_active = client.is_on(this, "enabled") && client.is_active_in_hierarchy(this);
-        let Some(script) = self.script(at) else { return };
-        if std::mem::replace(&mut script.is_active, is_active) != is_active && script.has_started {
-            self.run_event(at, if is_active { "_onEnable" } else { "_onDisable" });
-        }
-    }
-
-    /// A GameObject takes its components with it.
-    pub(super) fn destroy(&mut self, player: PlayerId, object: &Object) {
-        let at = self.client(player).thing_of(object).map(|thing| player.at(thing));
-        let parts = match at {
-            Some(at) if object.ty().udon_name() == GAME_OBJECT => self.replica(at).parts.clone(),
-            _ => vec![object.clone()],
-        };
-        if let Some(at) = at.filter(|_| parts[0].ty().udon_name() == BEHAVIOUR) {
-            self.write_property(player, &parts[0], "enabled", false.into());
-            self.run_event(at, "_onDestroy");
-            self.script(at).into_iter().for_each(|script| script.is_halted = true);
-        }
-        parts.iter().for_each(Object::invalidate);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+#[derive(Clone)]
 pub struct Random([u32; 4]);
 
 impl Random {
@@ -37,6 +38,12 @@ impl Random {
             0 => first,
             count if first < end => first.wrapping_add_unsigned(self.next() % count),
             count => first.wrapping_sub_unsigned(self.next() % count),
+        }
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.integer(0, last as i32 + 1) as usize);
         }
     }
 

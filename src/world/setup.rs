@@ -1,48 +1,51 @@
 //! What a world is made of, before anything runs.
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::error::Error;
 use super::given::{Form, Given};
+use super::part::SyncMethod;
 use crate::base::diagnostic::did_you_mean;
 use crate::base::limits::Limit;
 use crate::catalog::{Api, Signature, sdk_type_names};
+use crate::inspect::Stage;
 use crate::program::Program;
-use crate::vm::inside::BEHAVIOUR;
 use crate::vm::inside::data::{DICTIONARY, LIST};
+use crate::vm::inside::{BEHAVIOUR, is_built_in};
 use crate::vm::{Machine, Type};
 
 pub const PLAYER: &str = "VRCSDKBaseVRCPlayerApi";
 pub const URL: &str = "VRCSDKBaseVRCUrl";
 
-/// When the owner of a behaviour sends its synced variables.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SyncMethod {
-    /// After `RequestSerialization`.
-    #[default]
-    Manual,
-    /// When one has changed, and five times a second.
-    Continuous,
-    /// Never. The behaviour takes no network events either.
-    None,
-}
-
 /// A behaviour or an object, of which each player has a copy.
 #[derive(Clone)]
-pub struct Thing<'a> {
+pub struct Thing {
     pub ty: Type,
-    pub program: Option<&'a Program>,
+    /// Its position among the setup's programs.
+    pub program: Option<usize>,
     pub sync: SyncMethod,
+}
+
+#[derive(Clone)]
+pub struct Stub {
+    /// The object or the player that it is for. `None` for all others.
+    pub subject: Option<String>,
+    pub result: Given,
 }
 
 /// The players, behaviours, objects and stubs of a [`World`](super::World). All share one set of names.
 #[derive(Clone, Default)]
 pub struct Setup<'a> {
     pub(super) players: Vec<String>,
-    pub(super) things: IndexMap<String, Thing<'a>>,
+    pub(super) stage: Option<&'a Stage>,
+    pub(super) only: Vec<String>,
+    pub(super) things: IndexMap<String, Thing>,
+    /// Each once, in the order in which they were given.
+    pub(super) programs: Vec<&'a Program>,
+    pub(super) program_positions: HashMap<*const Program, usize>,
     pub(super) settings: Vec<(String, Given)>,
-    pub(super) stubs: IndexMap<String, Given>,
+    pub(super) stubs: IndexMap<String, Vec<Stub>>,
     pub(super) api: Option<&'a Api>,
     pub(super) is_profiled: bool,
     max_steps: Option<u64>,
@@ -61,6 +64,21 @@ impl<'a> Setup<'a> {
         Ok(self)
     }
 
+    /// Starts from a scene, which [`Project::stage`](crate::project::Project::stage) reads.
+    pub fn scene(&mut self, stage: &'a Stage) -> &mut Self {
+        for program in &stage.programs {
+            self.position_of(program);
+        }
+        self.stage = Some(stage);
+        self
+    }
+
+    /// Lets the behaviours at or under this object of the scene run. From then on, no others do.
+    pub fn only(&mut self, object: &str) -> &mut Self {
+        self.only.push(object.to_owned());
+        self
+    }
+
     /// Adds a behaviour, on a GameObject of its own.
     pub fn behaviour(
         &mut self,
@@ -68,7 +86,8 @@ impl<'a> Setup<'a> {
         program: &'a Program,
         sync: SyncMethod,
     ) -> Result<&mut Self, Error> {
-        self.add(name, Thing { ty: Type::known(BEHAVIOUR), program: Some(program), sync })
+        let program = Some(self.position_of(program));
+        self.add(name, Thing { ty: Type::known(BEHAVIOUR), program, sync })
     }
 
     /// Adds an object of an engine class, such as `UnityEngineUIText`, which remembers what is set on it.
@@ -99,16 +118,35 @@ impl<'a> Setup<'a> {
 
     /// Makes an extern give `result` and do nothing else. One with no result takes `None::<bool>`.
     pub fn stub(&mut self, signature: &str, result: impl Into<Given>) -> Result<&mut Self, Error> {
-        let (result, refused) = (result.into(), |reason| Error::refused(signature, reason));
+        self.add_stub(signature, Stub { subject: None, result: result.into() })
+    }
+
+    /// The same only for calls on one object or player. For a static extern: for calls by that object.
+    pub fn stub_for(
+        &mut self,
+        subject: &str,
+        signature: &str,
+        result: impl Into<Given>,
+    ) -> Result<&mut Self, Error> {
+        if is_built_in(signature) {
+            return Err(Error::refused(signature, "is built in, so a stub replaces it everywhere"));
+        }
+        self.add_stub(signature, Stub { subject: Some(subject.to_owned()), result: result.into() })
+    }
+
+    fn add_stub(&mut self, signature: &str, stub: Stub) -> Result<&mut Self, Error> {
+        let refused = |reason| Error::refused(signature, reason);
         let parsed = Signature::parse(signature)
             .ok_or_else(|| refused("is not the signature of an extern"))?;
-        if parsed.result.is_none() && !matches!(result.form, Form::Null) {
+        if parsed.result.is_none() && !matches!(stub.result.form, Form::Null) {
             return Err(refused("has no result, so its value must be `null`"));
         }
         if let Some(api) = self.api.filter(|api| api.find_extern(signature).is_none()) {
             return Err(Error::unknown("extern", signature, api.nearest_externs(signature)));
         }
-        self.stubs.insert(signature.to_owned(), result);
+        let stubs = self.stubs.entry(signature.to_owned()).or_default();
+        stubs.retain(|it| it.subject != stub.subject);
+        stubs.insert(if stub.subject.is_some() { 0 } else { stubs.len() }, stub);
         Ok(self)
     }
 
@@ -129,7 +167,14 @@ impl<'a> Setup<'a> {
         self.max_steps.unwrap_or(Machine::DEFAULT_MAX_STEPS)
     }
 
-    fn add(&mut self, name: &str, thing: Thing<'a>) -> Result<&mut Self, Error> {
+    fn position_of(&mut self, program: &'a Program) -> usize {
+        *self.program_positions.entry(program).or_insert_with(|| {
+            self.programs.push(program);
+            self.programs.len() - 1
+        })
+    }
+
+    fn add(&mut self, name: &str, thing: Thing) -> Result<&mut Self, Error> {
         self.check_unused(name)?;
         if name.contains('.') {
             return Err(Error::refused(name, "has a dot, which would end the name in a path"));

@@ -1,86 +1,88 @@
-//! All that a world holds: what the players share, and each one's own copy of everything.
+//! All that a world holds: its plan, each player's client and behaviours, and the server.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
+use super::client::{Client, Saved};
 use super::error::Error;
-use super::random::Random;
-use super::setup::{Setup, Thing};
-use crate::vm::inside::Request;
-use crate::vm::{Machine, Object, Text, Type, Value};
+use super::externs::Known;
+use super::part::{Origin, Part, PartId, Place, PlayerId, SyncMethod};
+use super::plan::{Code, Plan};
+use crate::vm::inside::{Copier, Memory, Request};
+use crate::vm::{Machine, Value};
 
 /// How many notes a world keeps.
 const MOST_NOTES: usize = 20;
-
-/// Counts those who have ever joined, from 0. `playerId` is one more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PlayerId(pub usize);
-
-/// The position of a behaviour or an object in the setup.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ThingId(pub usize);
-
-/// One player's copy of one thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub player: PlayerId,
-    pub thing: ThingId,
-}
-
-impl PlayerId {
-    pub fn at(self, thing: ThingId) -> Place {
-        Place { player: self, thing }
-    }
-}
 
 /// Behaviours, objects and players, with a clock and a network. The same calls give the same run.
 ///
 /// Each call returns once all that it has sent has arrived. It reports the first fault on the way.
 /// As in VRChat, that halts only the faulty behaviour, and only for that player.
 pub struct World<'a> {
-    pub(super) setup: Rc<Setup<'a>>,
-    /// The behaviours, in the order of their update events.
-    pub(super) order: Rc<[ThingId]>,
+    pub(super) plan: Rc<Plan<'a>>,
     /// By [`PlayerId`].
     pub(super) clients: Vec<Client<'a>>,
-    /// The master is the first.
-    pub(super) present: Vec<PlayerId>,
-    /// The player whose leaving the others are being told of.
-    pub(super) leaver: Option<PlayerId>,
+    /// For each player, the behaviours that have a program, from the top of the hierarchy down.
+    pub(super) scripts: Vec<IndexMap<PartId, Script, foldhash::fast::RandomState>>,
+    pub(super) server: Server,
     pub(super) frame: u64,
-    pub(super) is_in_fixed_update: bool,
-    /// What the server keeps of each thing.
-    pub(super) shared: Vec<Shared>,
-    pub(super) messages: VecDeque<Message>,
-    /// The events that are waiting for an extern to return, outermost first.
-    pub(super) waiting: Vec<(Place, Request)>,
-    pub(super) steps_left: u64,
     /// False while a scenario's names are checked, and after a fault that VRChat wouldn't have.
     pub(super) runs_code: bool,
-    pub(super) failure: Option<Error>,
     pub(super) notes: IndexSet<String>,
     /// The names behind the ids of shader properties and animator parameters.
     pub(super) hashed_names: HashMap<i32, String>,
+    pub(super) known_externs: Known,
+    pub(super) turn: Turn,
 }
 
+/// What lasts only as long as one call of the world.
+#[derive(Default)]
+pub struct Turn {
+    /// The events that are waiting for an extern to return, outermost first.
+    pub waiting: Vec<(Place, Request)>,
+    pub steps_left: u64,
+    pub is_in_fixed_update: bool,
+    /// How many controls are calling one another.
+    pub control_depth: usize,
+    /// The continuous behaviours whose variables may have changed.
+    pub touched: IndexSet<Place, foldhash::fast::RandomState>,
+    /// What `Destroy` takes away once the current event is over.
+    pub doomed: VecDeque<Place>,
+    /// The player whose leaving the others are being told of.
+    pub leaver: Option<PlayerId>,
+    pub failure: Option<Error>,
+}
+
+/// What is between the players. No program holds one of its arrays, so a copy can share them.
 #[derive(Clone, Default)]
-pub struct Shared {
-    /// `None` for the master.
-    pub owner: Option<PlayerId>,
-    /// The synced values that were sent last, and in which frame.
-    pub packet: Option<(Vec<Value>, u64)>,
+pub struct Server {
+    /// The master is the first.
+    pub present: Vec<PlayerId>,
+    pub messages: VecDeque<Message>,
+    /// Of each GameObject that isn't the master's.
+    pub owners: HashMap<PartId, PlayerId>,
+    /// The synced values that each behaviour sent last, and in which frame.
+    pub packets: HashMap<PartId, (Rc<[Value]>, u64)>,
+    /// The continuous behaviours whose next regular send would make a difference.
+    pub resent: BTreeSet<PartId>,
+    /// The requests that wait for the next frame.
+    pub postponed: Vec<Place>,
+    /// What object pools and VRC Object Sync have sent last.
+    pub properties: IndexMap<(PartId, &'static str), Value>,
+    /// By the player's name, so that it is still there when they come back.
+    pub saved: HashMap<String, Saved>,
 }
 
+#[derive(Clone)]
 pub enum Message {
     Event {
         from: PlayerId,
         to: Place,
-        name: String,
-        arguments: Vec<(String, Value)>,
+        name: Rc<str>,
+        arguments: Rc<[(String, Value)]>,
     },
     /// The owner is to send its synced variables.
     Serialize(Place),
@@ -88,67 +90,38 @@ pub enum Message {
         asker: Place,
         new_owner: PlayerId,
     },
+    Property {
+        from: Place,
+        name: &'static str,
+        value: Value,
+    },
+    /// This player's `PlayerData` has changed.
+    Save(PlayerId),
 }
 
-/// What runs on one player's computer.
-pub struct Client<'a> {
-    pub name: String,
-    pub joined_in: u64,
-    /// By [`ThingId`].
-    pub replicas: Vec<Replica<'a>>,
-    /// Its `VRCPlayerApi` for each [`PlayerId`].
-    pub players: Vec<Object>,
-    /// By the identity of their objects.
-    pub records: HashMap<usize, Record>,
-    pub static_properties: HashMap<String, Value>,
-    /// The stubs' results that have been asked for, so that an object stays the same object.
-    pub stub_results: HashMap<String, Value>,
-    /// By `EventTiming`.
-    pub delayed: [BTreeMap<Due, Delayed>; 4],
-    pub scheduled_so_far: u64,
-    /// What `Destroy` takes away once the current event is over.
-    pub doomed: Vec<Object>,
-    /// The sender of the network event that is running.
-    pub caller: Option<PlayerId>,
-    pub random: Random,
-    pub logs: Rc<RefCell<Vec<Text>>>,
+/// One player's copy of a behaviour that has a program.
+pub struct Script {
+    pub memory: Memory,
+    pub status: Status,
 }
 
-/// In the order in which delayed events run.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Due {
-    pub frame: u64,
-    pub is_by_frames: bool,
-    pub microsecond: u64,
-    pub serial: u64,
-}
-
-pub enum Delayed {
-    Event(ThingId, Text),
-    Destroy(Object),
-}
-
-pub struct Replica<'a> {
-    /// The thing itself, and then its GameObject and its Transform, where it has those besides.
-    pub parts: Vec<Object>,
-    /// Who this player takes for the owner. `None` for the master.
-    pub owner: Option<PlayerId>,
-    pub script: Option<Script<'a>>,
-}
-
-pub struct Script<'a> {
-    pub machine: Machine<'a>,
+#[derive(Clone, Default)]
+pub struct Status {
+    /// Its position among the plan's codes.
+    pub code: usize,
+    pub is_continuous: bool,
     pub has_started: bool,
     pub is_halted: bool,
     /// Enabled, and on an active GameObject.
     pub is_active: bool,
     pub request: SyncRequest,
-    /// The synced values as they were last sent or received.
-    pub synced: Vec<Value>,
+    /// If it is continuous, the synced values as they were last sent or received.
+    pub synced: Rc<[Value]>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum SyncRequest {
+    #[default]
     None,
     Queued,
     Sending,
@@ -156,42 +129,34 @@ pub enum SyncRequest {
     NextFrame,
 }
 
-/// What an engine object remembers.
-pub struct Record {
-    /// Kept, so that no other object takes its identity.
-    pub _object: Object,
-    pub thing: Option<ThingId>,
-    pub properties: HashMap<String, Value>,
-}
-
-impl Replica<'_> {
-    /// The part that a variable of the type `ty` can hold.
-    pub fn part(&self, ty: &Type) -> Option<&Object> {
-        self.parts.iter().find(|part| ty.is_assignable_from(part.ty()) == Some(true))
-    }
-}
-
-impl<'a> Client<'a> {
-    pub fn record(&mut self, object: &Object) -> &mut Record {
-        let new =
-            || Record { _object: object.clone(), thing: None, properties: HashMap::default() };
-        self.records.entry(object.identity()).or_insert_with(new)
-    }
-
-    pub fn thing_of(&self, object: &Object) -> Option<ThingId> {
-        self.records.get(&object.identity())?.thing
-    }
-
-    /// Another part of the thing that `object` belongs to, or the object itself if it is a `ty`.
-    pub fn sibling(&self, object: &Object, ty: &str) -> Option<Object> {
-        match self.thing_of(object) {
-            Some(thing) => self.replicas[thing.0].part(&Type::known(ty)).cloned(),
-            None => (object.ty().udon_name() == ty).then(|| object.clone()),
-        }
-    }
-}
-
 impl<'a> World<'a> {
+    /// A world that goes on from here just as this one would, and apart from it.
+    ///
+    /// The two share their programs and their scene, and each behaviour's variables until one of them
+    /// uses that behaviour. So a copy costs far less than a start.
+    pub fn copy(&mut self) -> Result<Self, Error> {
+        let (mut clients, mut scripts) = (Vec::new(), Vec::new());
+        for (client, own) in self.clients.iter().zip(&mut self.scripts) {
+            let mut copier = Copier::default();
+            clients.push(client.copy(&mut copier)?);
+            let copies = own.iter_mut().map(|(id, Script { memory, status })| {
+                Ok((*id, Script { memory: memory.copy(&mut copier)?, status: status.clone() }))
+            });
+            scripts.push(copies.collect::<Result<_, Error>>()?);
+        }
+        Ok(Self {
+            plan: self.plan.clone(),
+            clients,
+            scripts,
+            server: self.server.clone(),
+            notes: self.notes.clone(),
+            hashed_names: self.hashed_names.clone(),
+            known_externs: self.known_externs.clone(),
+            turn: Turn::default(),
+            ..*self
+        })
+    }
+
     pub(super) fn client(&self, player: PlayerId) -> &Client<'a> {
         &self.clients[player.0]
     }
@@ -200,39 +165,74 @@ impl<'a> World<'a> {
         &mut self.clients[player.0]
     }
 
-    pub(super) fn replica(&self, at: Place) -> &Replica<'a> {
-        &self.clients[at.player.0].replicas[at.thing.0]
+    pub(super) fn part(&self, at: Place) -> &Part<'a> {
+        self.client(at.player).part(at.part)
     }
 
-    pub(super) fn replica_mut(&mut self, at: Place) -> &mut Replica<'a> {
-        &mut self.clients[at.player.0].replicas[at.thing.0]
+    pub(super) fn status(&self, at: Place) -> Option<&Status> {
+        Some(&self.scripts[at.player.0].get(&at.part)?.status)
     }
 
-    pub(super) fn script(&mut self, at: Place) -> Option<&mut Script<'a>> {
-        self.replica_mut(at).script.as_mut()
+    pub(super) fn status_mut(&mut self, at: Place) -> Option<&mut Status> {
+        Some(&mut self.scripts[at.player.0].get_mut(&at.part)?.status)
     }
 
-    pub(super) fn thing(&self, thing: ThingId) -> &Thing<'a> {
-        &self.setup.things[thing.0]
+    pub(super) fn code(&self, at: Place) -> Option<&Code<'a>> {
+        Some(&self.plan.codes[self.status(at)?.code])
     }
 
-    pub(super) fn name_of(&self, thing: ThingId) -> &str {
-        self.setup.things.get_index(thing.0).map_or("", |(name, _)| name)
+    /// Looks at a behaviour's variables.
+    pub(super) fn inspect<T>(
+        &mut self,
+        at: Place,
+        job: impl FnOnce(&mut Machine<'a>) -> T,
+    ) -> Option<T> {
+        let Script { memory, status } = self.scripts[at.player.0].get_mut(&at.part)?;
+        Some(self.plan.codes[status.code].machine.borrow_mut().with_memory(memory, job))
     }
 
-    /// A player's copies of the behaviours, in the order of their update events.
-    pub(super) fn behaviours(&self, player: PlayerId) -> impl Iterator<Item = Place> + use<> {
-        let order = self.order.clone();
-        (0..order.len()).map(move |at| player.at(order[at]))
+    /// The same for a job that may change them.
+    pub(super) fn alter<T>(
+        &mut self,
+        at: Place,
+        job: impl FnOnce(&mut Machine<'a>) -> T,
+    ) -> Option<T> {
+        if self.status(at)?.is_continuous {
+            self.turn.touched.insert(at);
+        }
+        self.inspect(at, job)
+    }
+
+    /// A player's copies of the behaviours, from the top of the hierarchy down.
+    pub(super) fn behaviours(&self, player: PlayerId) -> Vec<Place> {
+        self.scripts[player.0].keys().map(|&id| player.at(id)).collect()
+    }
+
+    /// The behaviours on a part's GameObject.
+    pub(super) fn behaviours_on(&self, at: Place) -> Vec<Place> {
+        let components = self.client(at.player).holder(at.part).components.iter();
+        components.map(|&id| at.player.at(id)).filter(|&it| self.status(it).is_some()).collect()
+    }
+
+    pub(super) fn sync_method(&self, at: Place) -> SyncMethod {
+        let part = self.part(at);
+        let role = part
+            .role
+            .filter(|role| role.runs && !matches!(part.origin, Origin::Local | Origin::Prefab));
+        role.map_or(SyncMethod::None, |role| role.sync)
     }
 
     /// The last player never leaves, so there always is one.
     pub(super) fn master_id(&self) -> PlayerId {
-        self.present[0]
+        self.server.present[0]
     }
 
     pub(super) fn owner(&self, at: Place) -> PlayerId {
-        self.replica(at).owner.unwrap_or_else(|| self.master_id())
+        let part = self.part(at);
+        match (part.origin, self.client(at.player).owners.get(&part.holder)) {
+            (Origin::Player(owner), _) | (_, Some(&owner)) => owner,
+            _ => self.master_id(),
+        }
     }
 
     /// The `VRCPlayerApi` by which `viewer` knows `player`.
@@ -240,12 +240,13 @@ impl<'a> World<'a> {
         self.client(viewer).players[player.0].clone().into()
     }
 
-    /// Keeps what VRChat would pass over in silence, or only log.
+    /// Keeps what VRChat would pass over in silence, or only log. The latest are the most telling.
     pub(super) fn note(&mut self, at: Place, what: &str) {
-        if self.notes.len() < MOST_NOTES {
-            let note =
-                format!("`{}` for {}: {what}", self.name_of(at.thing), self.client(at.player).name);
-            self.notes.insert(crate::base::printable::printable(&note).into_owned());
+        let client = self.client(at.player);
+        let note = format!("`{}` for {}: {what}", client.name_of(at.part), client.name);
+        self.notes.insert(crate::base::printable::printable(&note).into_owned());
+        if self.notes.len() > MOST_NOTES {
+            self.notes.shift_remove_index(0);
         }
     }
 }

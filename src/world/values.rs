@@ -2,8 +2,9 @@
 
 use super::error::Error;
 use super::given::{Form, Given};
-use super::setup::{PLAYER, URL};
-use super::state::{PlayerId, World};
+use super::part::PlayerId;
+use super::setup::URL;
+use super::state::World;
 use crate::assemble::read_value;
 use crate::base::printable::printable;
 use crate::catalog::Shape;
@@ -83,7 +84,7 @@ impl World<'_> {
 
     fn literal(&self, literal: &str, given: &Given, ty: &Type) -> Result<Value, Error> {
         let (stored, nodes) =
-            read_value(literal, ty.facts(), self.setup.api).map_err(|report| {
+            read_value(literal, ty.facts(), self.plan.setup.api).map_err(|report| {
                 let first = report.findings().next().filter(|finding| finding.code != "syntax");
                 let cause = first.map(|it| {
                     [Some(it.message), it.help].into_iter().flatten().collect::<Vec<_>>()
@@ -101,20 +102,19 @@ impl World<'_> {
     /// A player, or the part of a behaviour or an object that is a `ty`.
     pub(super) fn named(&self, viewer: PlayerId, name: &str, ty: &Type) -> Result<Object, Error> {
         let client = self.client(viewer);
-        let (found, own) = if let Some(thing) = self.setup.things.get_index_of(name) {
-            let replica = &client.replicas[thing];
-            (replica.part(ty), replica.parts[0].ty().udon_name())
-        } else if let Some(player) = self.clients.iter().rposition(|client| client.name == name) {
-            (
-                Some(&client.players[player])
-                    .filter(|it| ty.is_assignable_from(it.ty()) == Some(true)),
-                PLAYER,
-            )
-        } else {
-            let names = self.setup.things.keys().map(String::as_str).chain(self.players());
-            return Err(Error::unknown("behaviour, object or player", name, names));
+        let picked = || {
+            let (head, word) = name.rsplit_once('.')?;
+            Some(client.handle(client.relative(client.find(head).ok()??, word)?))
         };
-        found.cloned().ok_or_else(|| Error::Value(format!("${name} is a {own}, not a {ty}")))
+        let unknown = || self.unknown_name(viewer, "behaviour, object or player", name);
+        let subject = self.subject(viewer, name)?.or_else(picked).ok_or_else(unknown)?;
+        let family = client.id_of(&subject).map(|id| client.family(id)).unwrap_or_default();
+        let suits = |own: &Type| ty.is_assignable_from(own) == Some(true);
+        match family.into_iter().find(|&id| suits(&client.part(id).ty)) {
+            _ if suits(subject.ty()) => Ok(subject),
+            Some(id) => Ok(client.handle(id)),
+            None => Err(Error::Value(format!("${name} is a {}, not a {ty}", subject.ty()))),
+        }
     }
 
     /// Whether `found`, from where a `declared` belongs, is what `given` says.
@@ -178,8 +178,12 @@ impl World<'_> {
             Value::Object(object) if let Some(&PlayerId(id)) = object.data() => {
                 format!("${}", self.clients[id].name)
             }
-            Value::Object(object) if let Some(thing) = self.client(player).thing_of(object) => {
-                format!("${}", self.name_of(thing))
+            Value::Object(object)
+                if let Some(name) =
+                    self.client(player).id_of(object).map(|id| self.client(player).name_of(id))
+                    && !name.is_empty() =>
+            {
+                format!("${name}")
             }
             other => other.to_string(),
         };
@@ -218,7 +222,7 @@ fn spell(given: &Given) -> String {
 }
 
 /// `Equals`, except that arrays are compared by their elements.
-fn is_same(left: &Value, right: &Value, depth: usize) -> bool {
+pub fn is_same(left: &Value, right: &Value, depth: usize) -> bool {
     match (left, right) {
         (Value::Array(left), Value::Array(right)) if depth > 0 => {
             let (left, right) = (left.values(), right.values());
@@ -227,8 +231,4 @@ fn is_same(left: &Value, right: &Value, depth: usize) -> bool {
         }
         _ => equals(left, right).unwrap_or(false),
     }
-}
-
-pub fn are_same(left: &[Value], right: &[Value]) -> bool {
-    left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same(left, right, 1))
 }

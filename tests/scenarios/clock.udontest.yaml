@@ -20,12 +20,12 @@ tests:
     - join: cat
     - { send: clock.InSeconds, by: cat, with: { seconds: 0.25 } }
     - wait: 0.25
-    - { expect: { clock.now: 0.25, clock.updates: 15 }, for: cat }
-    - { expect: { clock.updates: 105 }, for: ann }
-  an inactive behaviour gets no updates, but its delayed events:
+    - { expect: { clock.now: 0.25, clock.updates: 16 }, for: cat }
+    - { expect: { clock.updates: 106 }, for: ann }
+  one that is switched off gets a last update, and its delayed events:
     - { send: clock.InFrames, with: { clock.gameObject.activeSelf: false } }
     - frames: 3
-    - { expect: { clock.updates: 0 }, for: ann }
+    - { expect: { clock.updates: 2 }, for: ann }
     - { send: clock.Seed, with: { activeSelf: true } }
     - logs: [on, off, frames, on]
   players roll alike only after a shared seed:

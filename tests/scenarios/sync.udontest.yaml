@@ -1,6 +1,7 @@
 players: [ann, bob]
 behaviours:
   always: { program: network.uasm, sync: continuous }
+  manual: network.uasm
   never: { program: network.uasm, sync: none }
 tests:
   a continuous change arrives unasked:
@@ -12,9 +13,12 @@ tests:
     - { expect: { always.value: 3 }, for: bob }
     - wait: 0.2
     - expect: { always.value: 0 }
+  an array stays behind:
+    - { send: always.Count, with: { value: 3, list: [5] } }
+    - { expect: { always.value: 3, "always.list[0]": 0 }, for: bob }
   too much is not sent:
-    - { send: always.Count, with: { value: 3, list: "{ 1; 50 }" } }
-    - { expect: { always.value: 0 }, for: bob }
+    - { send: manual.Sync, with: { value: 3, list: "{ 1; 80000 }" } }
+    - { expect: { manual.value: 0 }, for: bob }
   without sync nothing travels:
     - { send: never.Sync, with: { value: 3 } }
     - send: never.Send

@@ -48,7 +48,7 @@ static class Probe
             var parts = signature.Split(new[] { ".__" }, StringSplitOptions.None);
             var target = types.ContainsKey(parts[0]) ? Find(types[parts[0]], parts[1], types) : null;
             // Debian's Mono hashes strings otherwise than Unity's does.
-            if (target == null || signature.Contains("String.__GetHashCode") || signature.Contains("Object.__GetHashCode")) continue;
+            if (target == null || parts[0] == "SystemRandom" || signature.Contains("String.__GetHashCode") || signature.Contains("Object.__GetHashCode")) continue;
             Console.WriteLine(signature);
             var samples = new Samples(signature);
             var cases = Enumerable.Range(0, 8 * int.Parse(options[0])).Select(_ => Run(target, samples, signature))
@@ -164,6 +164,11 @@ class Samples
     static readonly string[] Templates = {
         "{0}", "{0} {1}", "{1}{0}{2}", "{0:F2}", "{0:D3}|{0:X}", "[{0,6}]", "[{0,-6}]", "{0,8:0.0}", "{{{0}}}", "{0:0}}}", "{0 , 3 }", "plain", "{", "}", "{a}", "{0", null,
     };
+    static readonly string[] TimeFormats = {
+        "", "c", "d", "D", "f", "F", "g", "G", "m", "o", "r", "s", "t", "T", "u", "y", "q", "%h", "yyyy/MM/dd HH:mm:ss", "yy-M-d h:m:s tt", "ddd dddd MMM MMMM",
+        "HH:mm:ss.fff", "ss.FFF", "mm:ss", "hh\\:mm\\:ss", "m\\:ss\\.ff", "d'd 'hh", "dd\\.FFF", "yyyy'y' K", null,
+    };
+    static readonly string[] Times = { "2024-02-29", "2023-02-29", "2024-12-31T23:59:58", "2024/01/02 03:04", "01/02/2024 03:04:05", "1:02", "-1.02:03:04.5", "", null };
     static readonly string[] Base64 = { "", "YQ==", "YWI=", "YWJj", "YW Jj\n", "YR==", "YQ", "Y*==", null };
     static readonly Type[] Types = { typeof(int), typeof(string), typeof(object), typeof(int[]), typeof(object[]), typeof(string[]), typeof(decimal), typeof(StringBuilder), typeof(DayOfWeek) };
     const string Characters = "aAbzZlo09, \t\n_+$(\u00e9\u00c9\u00df\u00a7\u00b5\u00ff\u0416\u0663\u65e5\u2028\ud83d\ude00";
@@ -199,6 +204,8 @@ class Samples
         if (type == typeof(NumberStyles)) return Pick(NumberStyles.Any, NumberStyles.Float, NumberStyles.HexNumber, NumberStyles.Integer, NumberStyles.None, NumberStyles.Number);
         if (type.IsEnum) return Pick(Enum.GetValues(type).Cast<object>().ToArray());
         if (type.IsPrimitive) return Integer(type, name);
+        if (type == typeof(DateTime)) return new DateTime(Pick(0, 630822816000000000, 638448479999999999, 638713296051230000, 3155378975999999999), Pick(DateTimeKind.Unspecified, DateTimeKind.Utc));
+        if (type == typeof(TimeSpan)) return new TimeSpan(Pick(0, 1, -15000000, 599990000, 37230040000, -937840050000, long.MaxValue));
         if (type == typeof(Type)) return Pick(Types);
         if (type == typeof(StringBuilder)) return new StringBuilder(Pick(Words));
         if (type == typeof(Encoding)) return Pick(Encoding.UTF8, Encoding.ASCII, Encoding.Unicode, Encoding.BigEndianUnicode, Encoding.UTF32);
@@ -221,6 +228,7 @@ class Samples
     object Integer(Type type, string name)
     {
         bool isIndex = (name != "value" || Has("set_Length")) && (!Has("op_", "Math", "Decimal", "Utf32") || name == "digits" || name == "decimals" || name == "index") && name != "this";
+        if (name == "year") return Pick(1, 2000, 2023, 2024, 9999, 0);
         long number = name.EndsWith("Base") ? Pick(2, 8, 10, 16, 16, 3) : isIndex ? Pick(0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 6, 12, -1) : Pick(Integers);
         var truncated = Array.CreateInstance(type, 1);
         Buffer.BlockCopy(new[] { number }, 0, truncated, 0, Buffer.ByteLength(truncated));
@@ -229,6 +237,7 @@ class Samples
 
     string Text(string name)
     {
+        if (Has("DateTime.", "TimeSpan.")) return Pick(name == "format" ? TimeFormats : Times);
         if (name == "format") return Pick(Has("Format__") ? Templates : Formats);
         if (Has("FromBase64")) return Pick(Base64);
         if (Has("Parse", "SystemConvert.")) return Pick(Numerals);
@@ -261,6 +270,8 @@ static class Literals
         if (value is char) return "'" + Escaped((char)value) + "'";
         if (value is Type) return "typeof(%" + UdonName((Type)value == typeof(int).GetType() ? typeof(Type) : (Type)value) + ")";
         if (value is Enum) return ((Enum)value).ToString("D");
+        if (value is DateTime) return "(" + (((DateTime)value).Ticks | (long)((DateTime)value).Kind << 62) + ")";
+        if (value is TimeSpan) return "(" + ((TimeSpan)value).Ticks + ")";
         if (value is Array) return "{" + string.Join(",", ((Array)value).Cast<object>().Select(item => value.GetType() == typeof(object[]) ? Spell(item) : Bare(item))) + "}";
         if (!(value is float || value is double)) return value.ToString();
         if (1 / Convert.ToDouble(value) == double.NegativeInfinity && Convert.ToDouble(value) == 0) return "-0.0";

@@ -1,4 +1,4 @@
-//! VRChat's data containers. The answers follow from its documentation.
+//! VRChat's data containers. The answers are those of the SDK's assembly under Mono.
 
 use udonasm::vm::Machine;
 
@@ -56,7 +56,7 @@ fn what_is_not_found_gives_an_error_token() {
         (
             "[1]",
             "List.TryGetValue__Int32_TokenType_TokenRef__Boolean list zero text b ok",
-            "TypeMismatch",
+            "TypeMismatch: Expected TokenType String but found Double instead",
         ),
         ("{}", "Dictionary.TryGetValue__Token_TokenRef__Boolean map a b ok", "KeyDoesNotExist"),
     ] {
@@ -101,11 +101,47 @@ fn json_is_written_in_both_styles_or_refused() {
         write("minify")
     );
     assert_eq!(with_json("[]", &with_nan, "ok b"), ["false", "<ValueUnsupported>"]);
-    for broken in ["{", "5", "[1,]"] {
+    for broken in ["{", "[.5]", "[x]"] {
         let line =
             format!("VRCJson.TryDeserializeFromJson__String_TokenRef__Boolean {broken:?} a ok");
         assert_eq!(after(DATA, &code(&line), "ok a"), ["false", "<UnableToParse>"]);
     }
+}
+
+#[test]
+fn json_is_read_as_loosely_as_the_sdk_reads_it() {
+    for (json, read) in [
+        ("[1,,True,nul,] x", "[1.0, true, null]"),
+        ("[1,2", "[1.0, 2.0]"),
+        (r#"{"a":[x],"b":1 ,}"#, r#"{"a": <UnableToParse>, "b": 1.0}"#),
+        (r#"["\u0041\\}", {"]": "\""}]"#, r#"["A\}", {"]": e"\""}]"#),
+    ] {
+        assert_eq!(with_json(json, "", "a"), [read]);
+    }
+    let twice = r#"VRCJson.TryDeserializeFromJson__String_TokenRef__Boolean json a ok"#;
+    let data = format!(r#"{DATA} json: %SystemString, e"{{\"a\":1,\"a\":2}}""#);
+    assert_eq!(after(&data, &code(twice), "ok"), ["false"]);
+}
+
+#[test]
+fn a_new_key_takes_a_freed_place_and_the_list_of_keys_is_the_dictionarys_own() {
+    let lines = r#"Token.op_Implicit__String__Token "a" b
+        Dictionary.Remove__Token__Boolean map b ok
+        Token.op_Implicit__String__Token "c" b
+        Dictionary.Add__Token_Token__Void map b b
+        Dictionary.GetKeys__List map list
+        List.Add__Token__Void list b
+        Dictionary.GetKeys__List map out"#;
+    assert_eq!(with_json(r#"{"a":1,"b":2}"#, lines, "out"), [r#"["c", "b", "c"]"#]);
+}
+
+#[test]
+fn a_token_equals_a_plain_number_of_any_type_but_no_token_of_another() {
+    let lines = "List.get_Item__Int32__Token list zero a
+        Token.op_Equality__TokenRef_Int32Ref__Boolean a one ok
+        Token.op_Implicit__Int32__Token one b
+        Token.op_Equality__TokenRef_TokenRef__Boolean a b out";
+    assert_eq!(with_json("[1]", lines, "ok out"), ["true", "false"]);
 }
 
 #[test]

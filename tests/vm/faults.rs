@@ -58,7 +58,6 @@ fn each_fault_names_its_cause_and_its_address() {
         ("JUMP, 0xFFFFFFFE".into(), 0, "unaligned jump: 0xFFFFFFFE is not a multiple of 4"),
         ("PUSH, 511 PUSH, n COPY".into(), 16, "heap index 511 was never set"),
         ("PUSH, n .raw_word 1".into(), 8, "the code ends in the middle of this instruction"),
-        ("NOP .raw_byte 0".into(), 4, "the code ends in the middle of this instruction"),
         ("PUSH, n PUSH, 512 COPY".into(), 16, "heap index 512 is outside the heap"),
         (
             call("UnityEngineTime.__get_time__SystemSingle", "n"),
@@ -86,6 +85,7 @@ fn a_program_that_vrchat_refuses_does_not_load() {
     let score = r#".type %Score, "Game.Score, Assembly-CSharp", class"#;
     for (data, code, reason) in [
         ("", "JUMP, 0xFFFFFFFC .raw_word 3", "0x00000003 at 0x00000008 is no opcode"),
+        ("", "NOP .raw_byte 0", "the code ends in a part of a word, at 0x00000004"),
         (&format!("{score} s: %Score, null"), "", "no type `Game.Score, Assembly-CSharp`"),
         ("c: %UnityEngineCamera, this", "", "`this` can't be a UnityEngineCamera"),
         (".raw_export ghost", "", "`ghost` is exported, but has no symbol"),

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use udonasm::project::{FileError, Role};
-use udonasm::world::{Scenario, ScenarioError, Suite};
-use udonasm::{Error, Listing};
+use udonasm::world::{Scenario, ScenarioError};
+use udonasm::{Error, LoadError, LoadedScenario};
 
 use crate::cli::context::Context;
 use crate::cli::failure::Failure;
 use crate::cli::inputs::{Source, Sources};
+use crate::cli::places::Place;
 
 /// A file itself, whatever its name, or the scenarios below a folder, which must have some.
 pub fn find(path: &Path) -> Vec<Result<PathBuf, Failure>> {
@@ -21,53 +22,33 @@ pub fn find(path: &Path) -> Vec<Result<PathBuf, Failure>> {
     failures.chain(files.into_iter().map(|file| Ok(file.path))).collect()
 }
 
-pub struct Loaded<'a> {
-    pub path: &'a Path,
-    scenario: Scenario,
-    /// Each behaviour's name and program.
-    pub listings: Vec<(String, Listing)>,
+/// Each file that a scenario names is read in its own Unity project, or its own archive.
+pub fn load(path: &Path, context: &Context) -> Result<LoadedScenario, Failure> {
+    let scenario = Scenario::read(&Source::named(path)?.bytes()?).map_err(wrong(path))?;
+    let locate = |file: &Path| {
+        let file = Path::new(".").join(path).with_file_name(file);
+        let Place { project, inside, .. } = Place::open(file.strip_prefix(".").unwrap_or(&file))?;
+        Ok((project, inside))
+    };
+    LoadedScenario::new(scenario, context.api()?, locate).map_err(|error| match error {
+        LoadError::File {
+            line,
+            name,
+            cause: cause @ FileError { cause: Error::Source(_), .. },
+        } => {
+            context.console.fail(&cause.into());
+            let message = format!("the program of `{}` has errors", udonasm::printable(&name));
+            Failure::Scenario { path: path.to_owned(), line, message }
+        }
+        LoadError::File { line, cause, .. } => Failure::Scenario {
+            path: path.to_owned(),
+            line,
+            message: Failure::from(cause).to_string(),
+        },
+        LoadError::Scenario(error) => wrong(path)(error),
+    })
 }
 
-impl<'a> Loaded<'a> {
-    pub fn read(path: &'a Path, context: &Context) -> Result<Self, Failure> {
-        let scenario = Scenario::read(&Source::named(path)?.bytes()?).map_err(wrong(path))?;
-        let listing = |(name, program, line): (&str, &str, usize)| {
-            let program = Path::new(".").join(path).with_file_name(program.replace('\\', "/"));
-            let program = program.strip_prefix(".").unwrap_or(&program);
-            read_program(program, context).map(|listing| (name.to_owned(), listing)).map_err(
-                |failure| {
-                    let message = match failure {
-                        Failure::Input(FileError { cause: Error::Source(_), .. }) => {
-                            context.console.fail(&failure);
-                            format!("the program of `{name}` has errors")
-                        }
-                        other => other.to_string(),
-                    };
-                    Failure::Scenario { path: path.to_owned(), line, message }
-                },
-            )
-        };
-        let listings = scenario.programs().map(listing).collect::<Result<_, _>>()?;
-        Ok(Self { path, scenario, listings })
-    }
-
-    pub fn prepare(&'a self, context: &'a Context) -> Result<Suite<'a>, Failure> {
-        let programs = self.listings.iter().map(|(_, listing)| listing.program());
-        self.scenario.prepare(programs, context.api()?).map_err(wrong(self.path))
-    }
-}
-
-fn read_program(path: &Path, context: &Context) -> Result<Listing, Failure> {
-    let source = Source::named(path)?;
-    // A pipe or a device may never end.
-    if path.exists() && !path.is_file() {
-        return Err(Failure::refused(path, "is not a file"));
-    }
-    let input = source.read()?;
-    source.refuse_unknown_constants(&input)?;
-    context.listing(path, input)
-}
-
-fn wrong(path: &Path) -> impl Fn(ScenarioError) -> Failure {
+pub fn wrong(path: &Path) -> impl Fn(ScenarioError) -> Failure {
     |ScenarioError { line, message, .. }| Failure::Scenario { path: path.to_owned(), line, message }
 }

@@ -12,7 +12,6 @@ use udonasm::printable;
 use udonasm::report::{Profile, failure_text};
 use udonasm::vm::Machine;
 
-use self::files::Loaded;
 use super::context::Context;
 use super::failure::{Failure, Status, shown};
 use super::outputs::{Overwrite, Product};
@@ -103,8 +102,8 @@ fn run_file(
     arguments: &Arguments,
     context: &Context,
 ) -> Result<Vec<TestCase>, Failure> {
-    let loaded = Loaded::read(path, context)?;
-    let mut suite = loaded.prepare(context)?;
+    let loaded = files::load(path, context)?;
+    let mut suite = loaded.prepare(context.api()?).map_err(files::wrong(path))?;
     suite.setup().max_steps(arguments.max_steps);
     if arguments.profile {
         suite.setup().profile();
@@ -114,6 +113,9 @@ fn run_file(
     let tests: Vec<_> = suite.tests().filter(|(name, _)| name.contains(wanted)).collect();
     let plural = if tests.len() == 1 { "" } else { "s" };
     context.console.print(format!("running {} test{plural} in {}\n", tests.len(), shown(path)))?;
+    for warning in loaded.warnings() {
+        context.console.print(format!("note: {}\n", printable(warning)))?;
+    }
     let (mut cases, mut explanations, mut failed) = (Vec::new(), String::new(), String::new());
     for (name, run) in tests {
         let name = printable(name);
@@ -122,7 +124,7 @@ fn run_file(
         context.console.print(format!("{}\n", verdict(outcome.failure.is_none(), context)))?;
         let mut status = TestCaseStatus::success();
         if let Some(failure) = &outcome.failure {
-            let explanation = failure_text(failure, &shown(path), &loaded.listings);
+            let explanation = failure_text(failure, &shown(path), &loaded);
             let _ = write!(explanations, "\n---- {name} ----\n{explanation}");
             let _ = writeln!(failed, "    {name}");
             status = TestCaseStatus::non_success(NonSuccessKind::Failure);
@@ -139,7 +141,7 @@ fn run_file(
         context.console.print(format!("\nfailures:\n{explanations}\nfailures:\n{failed}"))?;
     }
     if arguments.profile {
-        context.console.print(format!("\n{}", profile.table(&loaded.listings)))?;
+        context.console.print(format!("\n{}", profile.table(&loaded)))?;
     }
     let result = result(cases.len() - failures, failures, true, context);
     context.console.print(format!("\ntest result: {result}\n\n")).map(|()| cases)

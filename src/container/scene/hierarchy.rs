@@ -34,7 +34,7 @@ pub struct Object {
     pub name: Option<Rc<str>>,
     /// A component's GameObject, or the Transform above a GameObject.
     pub parent: Option<usize>,
-    /// Of a script, those that bear on Udon.
+    /// As many as the [`Detail`](super::Detail) says.
     pub fields: Node,
     /// It is in a prefab that can't be read, so only its overrides are known.
     pub is_partial: bool,
@@ -50,6 +50,8 @@ pub struct Hierarchy {
     pub missing_prefabs: Vec<u128>,
     /// The guid of each instance's prefab, by the instance's id.
     pub prefabs: foldhash::HashMap<i64, u128>,
+    /// The objects from here on are those of the prefabs that fields refer to.
+    pub first_asset: usize,
 }
 
 impl Hierarchy {

@@ -1,5 +1,7 @@
 //! Links a file's objects, and puts a copy of its prefab in the place of each instance.
 
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::io::BufRead;
 use std::rc::Rc;
 
@@ -8,7 +10,7 @@ use foldhash::HashMap;
 use super::error::{Allowance, SceneError};
 use super::hierarchy::{Hierarchy, Object};
 use super::node::{Node, Reference};
-use super::objects::{File, Instance, field};
+use super::objects::{Detail, File, Instance, field};
 use crate::base::limits::Limit;
 use crate::container::Error;
 
@@ -23,14 +25,24 @@ pub struct Prefab {
 pub fn read(
     reader: &mut dyn BufRead,
     prefabs: &dyn Fn(u128) -> Option<Prefab>,
+    detail: Detail,
     room: &Allowance,
 ) -> Result<Hierarchy, Error> {
-    let mut expander =
-        Expander { prefabs, room, done: HashMap::default(), missing: Vec::new(), open: Vec::new() };
-    let file = File::read(reader, room)?;
+    let (done, missing, open) = Default::default();
+    let mut expander = Expander { prefabs, detail, room, done, missing, open };
+    let file = File::read(reader, detail, room)?;
     let prefabs = file.instances.iter().map(|it| (it.heading.id, it.prefab)).collect();
-    let Linked { objects, .. } = expander.expand(file)?;
-    Ok(Hierarchy { objects, missing_prefabs: expander.missing, prefabs })
+    let mut linked = expander.expand(file)?;
+    let first_asset = linked.objects.len();
+    if detail == Detail::All {
+        expander.add_assets(&mut linked)?;
+    }
+    Ok(Hierarchy {
+        objects: linked.objects,
+        missing_prefabs: expander.missing,
+        prefabs,
+        first_asset,
+    })
 }
 
 #[derive(Default)]
@@ -52,6 +64,7 @@ struct Placed {
 
 struct Expander<'a> {
     prefabs: &'a dyn Fn(u128) -> Option<Prefab>,
+    detail: Detail,
     room: &'a Allowance,
     done: HashMap<u128, Option<Rc<Linked>>>,
     missing: Vec<u128>,
@@ -81,7 +94,7 @@ impl Expander<'_> {
             Prefab { path: String::new(), content: Ok(None) }
         });
         let linked = content.and_then(|bytes| {
-            let file = bytes.map(|bytes| File::read(&mut &bytes[..], self.room));
+            let file = bytes.map(|bytes| File::read(&mut &bytes[..], self.detail, self.room));
             file.map(|file| self.expand(file?).map(Rc::new)).transpose()
         });
         let linked = linked.map_err(|cause| match cause {
@@ -123,10 +136,46 @@ impl Expander<'_> {
         }
         for instance in file.instances {
             if let Some(place) = places.get_mut(&instance.heading.id) {
-                linked.modify(instance, place, self.room)?;
+                linked.modify(instance, place, self.detail, self.room)?;
             }
         }
         Ok(linked)
+    }
+
+    /// Adds each prefab that a field refers to, and those that theirs do.
+    fn add_assets(&mut self, linked: &mut Linked) -> Result<(), Error> {
+        let (mut places, mut next) = (HashMap::default(), 0);
+        while let Some(Object { fields, heading, .. }) = linked.objects.get_mut(next) {
+            // Each UdonSharp script names the prefab that it is in.
+            if *fields.get(field::ODIN) != Node::Unknown {
+                fields.set("serializationData.Prefab", Node::Unknown, self.room)?;
+            }
+            let (heading, guids) = (*heading, RefCell::new(Vec::new()));
+            fields.relink(&|reference| {
+                guids.borrow_mut().extend(reference.guid());
+                reference
+            });
+            for prefab in guids.take() {
+                if let Entry::Vacant(entry) = places.entry(prefab) {
+                    let found =
+                        (self.prefabs)(prefab).filter(|it| matches!(it.content, Ok(Some(_))));
+                    let (parent, overrides, removed) = Default::default();
+                    let instance = Instance { heading, prefab, parent, overrides, removed };
+                    entry.insert(found.map(|_| self.place(&instance, linked)).transpose()?);
+                }
+            }
+            linked.objects[next].fields.relink(&|reference| match reference {
+                Reference::Asset { guid, id }
+                    if let Some(Some(Placed { start, prefab: Some(prefab), .. })) =
+                        places.get(&guid) =>
+                {
+                    prefab.positions.get(&id).map_or(reference, |at| Reference::Object(start + at))
+                }
+                other => other,
+            });
+            next += 1;
+        }
+        Ok(())
     }
 
     fn place(&mut self, instance: &Instance, linked: &mut Linked) -> Result<Placed, Error> {
@@ -202,6 +251,7 @@ impl Linked {
             self.objects.push(Object {
                 id,
                 parent,
+                fields: Node::Unknown,
                 class: "".into(),
                 name: None,
                 is_active: true,
@@ -216,6 +266,7 @@ impl Linked {
         &mut self,
         instance: Instance,
         place: &mut Placed,
+        detail: Detail,
         room: &Allowance,
     ) -> Result<(), Limit> {
         let parent = self.position(instance.parent);
@@ -228,7 +279,7 @@ impl Linked {
             }
         }
         for mut change in instance.overrides {
-            if place.prefab.is_none() && is_placement(&change.path) {
+            if detail == Detail::Udon && place.prefab.is_none() && is_placement(&change.path) {
                 continue;
             }
             let Some(at) = self.find(place, change.target) else { continue };
@@ -237,7 +288,10 @@ impl Linked {
                 object.name = object.name.as_ref().and(change.value.text()).map(Rc::from);
             } else if change.path == field::ACTIVE {
                 object.is_active = change.value.text() != Some("0");
-            } else if matches!(&*self.objects[at].class, "MonoBehaviour" | "") {
+            }
+            let is_of_script = matches!(&*object.class, "MonoBehaviour" | "")
+                && !matches!(&*change.path, "m_Name" | field::ACTIVE);
+            if is_of_script || detail == Detail::All {
                 change.value.relink(&|reference| link(&self.positions, reference));
                 self.objects[at].fields.set(&change.path, change.value, room)?;
             }

@@ -63,6 +63,17 @@ const GAME_OBJECT: u32 = 1;
 const TRANSFORMS: [u32; 2] = [4, 224];
 const SCRIPT: u32 = 114;
 const INSTANCE: u32 = 1001;
+/// Materials, textures, meshes, clips, particle systems and baked light, which can be most of a file.
+const BULKY: [u32; 8] = [21, 28, 43, 74, 89, 198, 258, 1120];
+
+/// Which fields are kept.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// Those of scripts that bear on Udon.
+    Udon,
+    /// Those of every object, and the prefabs that they refer to.
+    All,
+}
 
 /// One file, whose references are still ids.
 #[derive(Default)]
@@ -100,16 +111,20 @@ pub struct Override {
 }
 
 impl File {
-    pub fn read(reader: &mut dyn BufRead, room: &Allowance) -> Result<Self, Error> {
+    pub fn read(reader: &mut dyn BufRead, detail: Detail, room: &Allowance) -> Result<Self, Error> {
         let mut file = Self::default();
-        let is_read_whole =
-            |class| [GAME_OBJECT, SCRIPT, INSTANCE].contains(&class) || TRANSFORMS.contains(&class);
+        let is_read_whole: fn(u32) -> bool = match detail {
+            Detail::Udon => |class| {
+                [GAME_OBJECT, SCRIPT, INSTANCE].contains(&class) || TRANSFORMS.contains(&class)
+            },
+            Detail::All => |class| !BULKY.contains(&class),
+        };
         documents::each(reader, is_read_whole, &mut |document| {
             Limit::NAME_LENGTH.check(document.class.len())?;
             let size = match document.heading.class {
                 _ if document.is_stripped => file.add_stand_in(&document)?,
                 INSTANCE => file.add_instance(&document)?,
-                _ => file.add_object(&document)?,
+                _ => file.add_object(&document, detail)?,
             };
             Ok(room.spend(2 * size_of::<Object>() + size)?)
         })?;
@@ -160,13 +175,20 @@ impl File {
         Ok(size)
     }
 
-    fn add_object(&mut self, document: &Document) -> Result<usize, Error> {
+    fn add_object(&mut self, document: &Document, detail: Detail) -> Result<usize, Error> {
         let (heading, class) = (document.heading, self.class(document.class));
         let (place, mut fields) = match heading.class {
             GAME_OBJECT => (only(document, &["m_Name", field::ACTIVE])?, Node::Unknown),
             SCRIPT => (only(document, &["m_GameObject"])?, script_fields(document)?),
             _ => (only(document, &["m_GameObject", "m_Father"])?, Node::Unknown),
         };
+        if detail == Detail::All && !BULKY.contains(&heading.class) {
+            let is_wanted = |key: &str, _: &str| {
+                !field::is_unitys(key) || key == field::SCRIPT || key == field::ENABLED
+            };
+            // What can't be read of a component stays unknown, and stops only a test that asks for it.
+            fields = yaml::fields(document.body, heading.line + 1, &is_wanted).unwrap_or(fields);
+        }
         let name = place.get("m_Name").text().map(Rc::<str>::from);
         let size = fields.relink(&|it| it) + name.as_deref().map_or(0, str::len);
         let id = heading.id;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::base::printable::counted;
 use crate::container::Error;
-use crate::container::scene::Prefab;
+use crate::container::scene::{Detail, Prefab, first_object};
 use crate::program::Program;
 use crate::project::names::{has_extension, project_path, usual_place};
 use crate::project::{FileError, Project};
@@ -16,13 +16,14 @@ pub struct Around<'a> {
     scene: &'a Path,
     /// The prefabs to take for missing.
     pub hidden: &'a [String],
+    pub detail: Detail,
     /// The programs that are there, and can't be read.
     failures: RefCell<Vec<FileError>>,
 }
 
 impl<'a> Around<'a> {
-    pub fn new(project: &'a Project, scene: &'a Path) -> Self {
-        Self { project, scene, hidden: &[], failures: RefCell::default() }
+    pub fn new(project: &'a Project, scene: &'a Path, detail: Detail) -> Self {
+        Self { project, scene, detail, hidden: &[], failures: RefCell::default() }
     }
 
     /// The path of an asset, as it should be shown.
@@ -41,7 +42,8 @@ impl<'a> Around<'a> {
     /// A behaviour's program and its path, given the guids of its source and its compiled asset.
     ///
     /// The source comes first, since the editor takes the compiled asset from it when it builds. A
-    /// compiler's text comes last: it lacks the constants, but has the events and the types.
+    /// compiler's text comes last: it lacks the constants, but has the events and the types. So it
+    /// is of no use where the program is to run.
     pub fn program(
         &self,
         source: Option<u128>,
@@ -53,7 +55,7 @@ impl<'a> Around<'a> {
         (from_source(false))
             .or_else(|| self.load(with_guid(compiled)?, false))
             .or_else(|| self.load(&usual()?, false))
-            .or_else(|| from_source(true))
+            .or_else(|| from_source(self.detail == Detail::Udon))
     }
 
     /// A failed compile, or a source whose compiled asset is missing, is no cause for a warning.
@@ -76,6 +78,18 @@ impl<'a> Around<'a> {
             }
             None
         })
+    }
+
+    /// The sync method that an UdonSharp class demands, which a build gives each of its behaviours.
+    pub fn forced_sync(&self, source: u128) -> Option<&'static str> {
+        const KEY: &str = "behaviourSyncMode";
+        let source = self.project.read(self.project.asset(source, self.scene)?).ok()?;
+        match first_object(&source, &[KEY]).ok()?.get(KEY).text()? {
+            "1" => Some("none"),
+            "3" => Some("continuous"),
+            "4" => Some("manual"),
+            _ => None,
+        }
     }
 
     pub fn warnings(&self, missing_prefabs: &[u128]) -> Vec<String> {

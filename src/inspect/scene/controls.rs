@@ -106,7 +106,7 @@ fn call(row: &Node, is_partial: bool, links: &Links) -> Result<Option<Datum>, Li
     for (number, key, ty, empty) in kinds {
         let node = row.get("m_Arguments").get(key);
         if mode.map_or(*node != Node::Unknown, |mode| mode == number) {
-            arguments.push(value(node, ty, empty)?);
+            arguments.push(links.typed(Some(ty), value(node, ty, empty)?));
         }
     }
     links.room.spend(size_of::<Call>() + method.len())?;

@@ -28,6 +28,8 @@ pub enum Datum {
     Record(Vec<(String, Datum)>),
     /// A row of a UnityEvent, such as a button's On Click.
     Call(Box<Call>),
+    /// A value with the name of its type, which only a [`Stage`](super::Stage) keeps.
+    Typed(String, Box<Datum>),
 }
 
 /// What a control does.
@@ -50,13 +52,15 @@ pub struct Call {
 pub struct Link {
     /// Its path in the scene, with its class if it is a component. For an asset, the file's path.
     pub name: String,
-    pub(super) id: i64,
+    pub(crate) id: i64,
     /// The scene has no object with that id.
-    pub(super) is_missing: bool,
+    pub(crate) is_missing: bool,
     /// The guid of the asset.
-    pub(super) asset: Option<u128>,
+    pub(crate) asset: Option<u128>,
     /// The behaviour that it is, by its position in the hierarchy.
     pub(super) behaviour: Option<usize>,
+    /// The position of that behaviour, or else its own.
+    pub(crate) position: Option<usize>,
 }
 
 impl Datum {
@@ -68,6 +72,17 @@ impl Datum {
             _ => Vec::new(),
         };
         [vec![self], inside].concat()
+    }
+
+    /// The field of a record.
+    pub(crate) fn field(&self, name: &str) -> Option<&Self> {
+        let Self::Record(fields) = self else { return None };
+        fields.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+    }
+
+    /// The object that it refers to, by its position.
+    pub(crate) fn position(&self) -> Option<usize> {
+        if let Self::Object(link) = self { link.position } else { None }
     }
 
     /// A `VRCUrl` is its address.
@@ -89,6 +104,7 @@ impl fmt::Display for Datum {
             Self::Text(text) => {
                 f.write_str(&spell_string(&text.encode_utf16().collect::<Vec<_>>()))
             }
+            Self::Typed(_, value) => value.fmt(f),
             Self::Object(link) => f.write_str(&link.name),
             Self::List(elements) => {
                 let elements: Vec<_> = elements.iter().map(Self::to_string).collect();
@@ -120,6 +136,7 @@ impl Serialize for Datum {
             },
             Self::Text(text) => serializer.serialize_str(text),
             Self::Object(link) => serializer.collect_map([("object", &link.name)]),
+            Self::Typed(_, value) => value.serialize(serializer),
             Self::Call(_) => serializer.collect_str(self),
             Self::List(elements) => serializer.collect_seq(elements),
             Self::Record(fields) => serializer.collect_map(fields.iter().map(|it| (&it.0, &it.1))),

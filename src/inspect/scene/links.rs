@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::around::Around;
 use super::datum::{Datum, Link};
 use crate::base::limits::Limit;
-use crate::container::scene::{Allowance, Hierarchy, Object, Reference, field};
+use crate::container::scene::{Allowance, Detail, Hierarchy, Object, Reference, field};
 
 pub struct Links<'a> {
     pub hierarchy: &'a Hierarchy,
@@ -17,7 +17,14 @@ pub struct Links<'a> {
 
 impl Links<'_> {
     pub fn datum(&self, reference: Reference) -> Result<Datum, Limit> {
-        let link = |name, id| Link { name, id, is_missing: false, asset: None, behaviour: None };
+        let link = |name, id| Link {
+            name,
+            id,
+            is_missing: false,
+            asset: None,
+            behaviour: None,
+            position: None,
+        };
         let link = match reference {
             Reference::Null => return Ok(Datum::Null),
             Reference::Id(id) => {
@@ -28,12 +35,21 @@ impl Links<'_> {
                 Link { asset: Some(guid), ..link(name, id) }
             }
             Reference::Object(at) if self.hierarchy.is_removed(at) => return Ok(Datum::Null),
-            Reference::Object(at) => Link {
-                behaviour: self.behaviours.get(&at).map(|(behaviour, _)| *behaviour),
-                ..link(self.name(at), self.hierarchy.objects[at].id)
-            },
+            Reference::Object(at) => {
+                let behaviour = self.behaviours.get(&at).map(|(behaviour, _)| *behaviour);
+                let link = link(self.name(at), self.hierarchy.objects[at].id);
+                Link { behaviour, position: behaviour.or(Some(at)), ..link }
+            }
         };
         self.room.spend(link.name.len()).map(|()| Datum::Object(link))
+    }
+
+    /// Only a world needs the type of what an `object[]` holds, or of what a control passes.
+    pub fn typed(&self, ty: Option<&str>, value: Datum) -> Datum {
+        match ty.filter(|_| self.assets.detail == Detail::All) {
+            Some(ty) => Datum::Typed(ty.to_owned(), Box::new(value)),
+            None => value,
+        }
     }
 
     pub fn name(&self, at: usize) -> String {

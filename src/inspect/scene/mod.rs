@@ -2,6 +2,7 @@
 
 mod around;
 mod changes;
+mod components;
 mod controls;
 mod datum;
 mod links;
@@ -10,6 +11,7 @@ mod pairs;
 mod proxy;
 mod read;
 mod sends;
+mod stage;
 mod table;
 mod wires;
 mod wiring;
@@ -20,14 +22,17 @@ use foldhash::HashMap;
 
 use self::around::Around;
 pub use self::changes::{BehaviourChange, ValueChange};
+pub(crate) use self::components::known_classes;
 pub use self::datum::{Call, Datum, Link};
 pub use self::model::{Behaviour, Setting};
+pub(crate) use self::stage::Piece;
+pub use self::stage::Stage;
 pub use self::wires::{Sender, Wire, WireKind};
 use crate::base::diagnostic::Report;
 use crate::base::printable::counted;
 use crate::catalog::Api;
 use crate::container::Error;
-use crate::container::scene::{self, Allowance};
+use crate::container::scene::{self, Allowance, Detail};
 use crate::project::names::project_path;
 use crate::project::samples::is_sample;
 use crate::project::{FileError, Parts, Project, Role};
@@ -64,7 +69,7 @@ impl Project {
         path: &Path,
         prefabs: &[String],
     ) -> Result<Scene, FileError> {
-        let mut around = Around::new(self, path);
+        let mut around = Around::new(self, path, Detail::Udon);
         around.hidden = prefabs;
         Scene::read(&mut self.open(path)?, &around).map_err(self.blame(path))
     }
@@ -96,7 +101,7 @@ impl Project {
 impl Scene {
     fn read(file: &mut dyn std::io::BufRead, project: &Around) -> Result<Self, Error> {
         let room = Allowance::default();
-        let hierarchy = scene::read(file, &|guid| project.prefab(guid), &room)?;
+        let hierarchy = scene::read(file, &|guid| project.prefab(guid), Detail::Udon, &room)?;
         let (links, behaviours) = read::behaviours(&hierarchy, project, &room)?;
         let ids = hierarchy.objects.iter().map(|object| (object.id, object.is_active)).collect();
         let missing = hierarchy.missing_prefabs.iter().map(|guid| format!("{guid:032x}"));

@@ -45,7 +45,7 @@ pub struct Behaviour {
     #[serde(skip)]
     pub(super) guid: Option<u128>,
     #[serde(skip)]
-    pub(super) code: Option<Arc<Program>>,
+    pub(crate) code: Option<Arc<Program>>,
 }
 
 /// Where an object stands in its hierarchy and its file.

@@ -141,11 +141,14 @@ fn odin_fields<'a>(
             "6" => Datum::Null,
             "7" | "12" | "14" => {
                 let mut inside = odin_fields(nodes, objects, links, depth + 1)?;
-                match &inside[..] {
+                let value = match &inside[..] {
                     [(name, _)] if entry == "7" && name.is_empty() => inside.remove(0).1,
                     _ if inside.iter().any(|(name, _)| !name.is_empty()) => Datum::record(inside),
                     _ => Datum::List(inside.into_iter().map(|(_, it)| it).collect()),
-                }
+                };
+                // A node's data is its type, after its id if it has one.
+                let ty = data.rsplit('|').next().filter(|ty| entry == "7" && ty.contains(','));
+                links.typed(ty, value)
             }
             "8" | "13" => break,
             "10" => {

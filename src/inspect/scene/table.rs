@@ -89,9 +89,9 @@ impl Reader<'_> {
                 self.open.push(*id);
                 let datum = self.node(&self.objects[id.index()], depth);
                 self.open.pop();
-                datum?
+                self.links.typed(self.objects[id.index()].ty.as_deref(), datum?)
             }
-            Value::Struct(node) => self.node(node, depth)?,
+            Value::Struct(node) => self.links.typed(node.ty.as_deref(), self.node(node, depth)?),
             Value::Array { entries, .. } => {
                 let elements = entries.iter().map(|it| self.value(&it.value, None, depth + 1));
                 Datum::List(elements.collect::<Result<_, _>>()?)

@@ -1,9 +1,7 @@
-//! `DataList` and `DataDictionary`, as VRChat's documentation describes them.
+//! `DataList` and `DataDictionary`, as the SDK's own behave.
 
 use std::cell::RefCell;
 use std::ops::Range;
-
-use indexmap::IndexMap;
 
 use super::array_algorithms::{binary_search, find, sorted_order};
 use super::marshal::{Argument, Named, Outcome, TokenType, named, read_other};
@@ -15,7 +13,7 @@ use crate::vm::dotnet::compare::same_reference;
 use crate::vm::dotnet::ranges::{backward_span, count, position, span};
 use crate::vm::runtime::data::{DICTIONARY, LIST, TOKEN, TOKEN_TYPE};
 use crate::vm::runtime::meter::{self, Booked};
-use crate::vm::runtime::{Cause, Content, Fallible, Key, Token, Value};
+use crate::vm::runtime::{Cause, Content, Entries, Fallible, Key, Token, Value};
 
 /// A `DataToken`, left in its object.
 struct Item(Value);
@@ -125,13 +123,11 @@ pub fn list(table: &mut Table) {
         let found = call.take::<List>()?.get(call.take()?)?;
         give_found(call, found, "IndexOutOfRange")
     });
-    table.method("set_Item", |this: List, index: i32, Item(token)| {
+    let set = |this: List, index: i32, Item(token)| {
         position(this.len()?, index).and_then(|_| this.splice(index, 1, vec![token]))
-    });
-    table.method("SetValue", |this: List, index: i32, Item(token)| match this.get(index)? {
-        Some(_) => this.splice(index, 1, vec![token]).map(|()| true),
-        None => Ok(false),
-    });
+    };
+    table.method("set_Item", set);
+    table.method("SetValue", move |this, index, item| set(this, index, item).map(|()| true));
     table.method("Add", |this: List, Item(token)| this.append(vec![token]));
     table.method("AddRange", |this: List, other: List| this.append(other.tokens()?));
     table
@@ -182,7 +178,7 @@ fn searches(table: &mut Table) {
     table.overloads(Instance, "LastIndexOf", &from_and_count, |call| {
         let (this, Item(wanted)): (List, _) = (call.take()?, call.take()?);
         let range = match this.len()? {
-            0 => 0..0,
+            0 if call.remaining() == 0 => 0..0,
             length => backward_span(length, call.optional()?, call.optional()?)?,
         };
         this.with(|items| find(items, &wanted, range.rev()))
@@ -208,7 +204,7 @@ fn searches(table: &mut Table) {
 }
 
 impl Dictionary {
-    fn cell(&self) -> Fallible<&RefCell<Booked<IndexMap<Key, Value>>>> {
+    fn cell(&self) -> Fallible<&RefCell<Booked<Entries>>> {
         match self.0.content() {
             Some(Content::Dictionary(cell)) => Ok(cell),
             _ => Err(self.0.mismatch(DICTIONARY)),
@@ -220,33 +216,49 @@ impl Dictionary {
         meter::spend(2 * entries.len()).map(|()| entries)
     }
 
-    fn values(&self) -> Fallible<List> {
-        List::new(self.entries()?.into_iter().map(|(_, value)| value).collect())
+    /// The list of its keys (0) or of its values (1).
+    fn list(&self, which: usize) -> Fallible<List> {
+        if let Some(list) = &self.cell()?.borrow().items.lists[which] {
+            return Ok(List(list.clone()));
+        }
+        let tokens = self.entries()?.into_iter().map(|it| if which == 0 { it.0 } else { it.1 });
+        let list = Value::list(tokens.collect())?;
+        self.cell()?.borrow_mut().items.lists[which] = Some(list.clone());
+        Ok(List(list))
     }
 
     fn get(&self, Item(key): Item) -> Fallible<Option<Value>> {
-        Ok(self.cell()?.borrow().items.get(&Key(key)).cloned())
+        Ok(self.cell()?.borrow().items.get(&key))
     }
 
     fn set(self, Item(key): Item, Item(value): Item) -> Fallible<()> {
+        if key.token().is_some_and(|key| key.kind == 0) {
+            return Err(Cause::exception("ArgumentNullException", "a key can't be null"));
+        }
         let mut entries = self.cell()?.borrow_mut();
-        let room = entries.items.len() + 1;
-        entries.with_room(room)?.insert(Key(key), value);
+        let room = entries.items.rows.len() + 1;
+        entries.with_room(room)?.insert(key, value);
         Ok(())
     }
 
     fn remove(&self, Item(key): Item) -> Fallible<Option<Value>> {
-        let entries = &mut self.cell()?.borrow_mut().items;
-        meter::spend(entries.len() / 4)?;
-        Ok(entries.shift_remove(&Key(key)))
+        Ok(self.cell()?.borrow_mut().items.remove(key))
     }
 }
 
+/// The entries that a dictionary is cloned or written by.
+pub fn listed_entries(value: &Value) -> Option<Vec<(Value, Value)>> {
+    let Content::Dictionary(entries) = value.content()? else { return None };
+    Some(entries.borrow().items.as_listed())
+}
+
 pub fn dictionary(table: &mut Table) {
-    shared::<Dictionary>(table, |this| Value::dictionary(this.entries()?).map(Dictionary));
+    shared::<Dictionary>(table, |this| {
+        Value::dictionary(listed_entries(&this.0).unwrap_or_default()).map(Dictionary)
+    });
     table.function("ctor", || Value::dictionary(Vec::new()).map(Dictionary));
     table.method("get_Count", |this: Dictionary| {
-        this.cell().map(|cell| cell.borrow().items.len() as i32)
+        this.cell().map(|cell| cell.borrow().items.rows.len() as i32)
     });
     table.method("get_Item", |this: Dictionary, key: Item| {
         this.get(key)?.map_or_else(|| Item::error("KeyDoesNotExist"), |token| Ok(Item(token)))
@@ -270,16 +282,15 @@ pub fn dictionary(table: &mut Table) {
         give_found(call, removed, "KeyDoesNotExist")
     });
     table.method("Clear", |this: Dictionary| {
-        this.cell().map(|cell| cell.borrow_mut().items.clear())
+        this.cell().map(|cell| cell.borrow_mut().items = Entries::default())
     });
     table.method("ContainsKey", |this: Dictionary, key: Item| this.get(key).map(|it| it.is_some()));
     table.method("ContainsValue", |this: Dictionary, value: Item| {
-        this.values()?.index_of(&value).map(|index| index >= 0)
+        let values = List::new(this.entries()?.into_iter().map(|(_, value)| value).collect())?;
+        values.index_of(&value).map(|index| index >= 0)
     });
-    table.method("GetKeys", |this: Dictionary| {
-        List::new(this.entries()?.into_iter().map(|(key, _)| key).collect())
-    });
-    table.method("GetValues", |this: Dictionary| this.values());
+    table.method("GetKeys", |this: Dictionary| this.list(0));
+    table.method("GetValues", |this: Dictionary| this.list(1));
 }
 
 /// What both containers have.
@@ -300,7 +311,7 @@ fn deep_clone(container: &Value, depth: usize) -> Fallible<Value> {
         }
         _ => Ok(item),
     };
-    if let Some(entries) = container.dictionary_entries() {
+    if let Some(entries) = listed_entries(container) {
         let entries = entries.into_iter().map(|(key, value)| Ok((key, clone(value)?)));
         return Value::dictionary(entries.collect::<Fallible<_>>()?);
     }
@@ -312,11 +323,16 @@ fn deep_clone(container: &Value, depth: usize) -> Fallible<Value> {
 /// Takes the kind that is asked for, if any, and gives the `out` token: what was found, or an error.
 fn give_found(call: &mut Overload, found: Option<Value>, missing: &str) -> Fallible<bool> {
     let wanted = call.optional()?.map(|TokenType(kind)| kind);
-    let suits =
-        |found: &Value| wanted.is_none() || found.token().map(|it| it.kind.into()) == wanted;
-    match found {
-        Some(token) if suits(&token) => call.give(token).map(|()| true),
-        Some(_) => call.give(Item::error("TypeMismatch")).map(|()| false),
-        None => call.give(Item::error(missing)).map(|()| false),
+    let Some(found) = found.as_ref().and_then(Value::token) else {
+        return call.give(Item::error(missing)).map(|()| false);
+    };
+    match wanted.filter(|&wanted| wanted != i32::from(found.kind) && !found.is_unparsed()) {
+        None => call.give(found.clone()).map(|()| !found.is_unparsed()),
+        Some(wanted) => {
+            let wanted = Token { kind: wanted as u8, ..Token::default() }.kind_name();
+            let text =
+                format!("Expected TokenType {wanted} but found {} instead", found.kind_name());
+            call.give(Token::error("TypeMismatch", Some(&text))).map(|()| false)
+        }
     }
 }

@@ -179,6 +179,8 @@ macro_rules! enums {
 enums! {
     Base64Options = "SystemBase64FormattingOptions",
     DataError = "VRCSDK3DataDataError",
+    DateKind = "SystemDateTimeKind",
+    DayOfWeek = "SystemDayOfWeek",
     JsonExportType = "VRCSDK3DataJsonExportType",
     TokenType = "VRCSDK3DataTokenType",
     LogOption = "UnityEngineLogOption",

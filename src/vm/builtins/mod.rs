@@ -18,12 +18,14 @@ mod mathf;
 mod objects;
 mod operators;
 mod quaternions;
+mod random;
 mod scalars;
 mod string_builder;
 mod string_search;
 mod strings;
 mod structs;
 mod table;
+mod time;
 mod tokens;
 mod types;
 mod vectors;
@@ -35,13 +37,16 @@ use foldhash::HashMap;
 pub use self::behaviour::name_to_find;
 pub use self::colors::from_hsv;
 pub use self::marshal::{Argument, Outcome, Vector};
+pub use self::quaternions::{AXES, IDENTITY};
+pub use self::random::seeded_random;
 pub use self::structs::{Color, Quaternion, assemble};
 use self::structs::{getters, setters};
 use self::table::Table;
 use super::call::{Extern, Externs};
+use super::dotnet::time::{DATE, SPAN};
 use super::runtime::data::{DICTIONARY, LIST, TOKEN};
-use super::runtime::{EVENT_RECEIVER, Type};
-use crate::catalog::{sdk_accepts, sdk_type_names};
+use super::runtime::{EVENT_RECEIVER, Type, UNITY_OBJECT};
+use crate::catalog::{derives_from, sdk_accepts, sdk_type_names};
 
 type Family = fn(&mut Table);
 
@@ -63,6 +68,9 @@ const OWNERS: &[(&str, &[Family])] = &[
     ("SystemString", &[strings::list, string_search::list]),
     ("SystemConvert", &[convert::list, bytes::base64]),
     ("SystemMath", &[math::list, decimal::rounding]),
+    (DATE, &[time::date]),
+    (SPAN, &[time::span]),
+    ("SystemRandom", &[random::list]),
     ("SystemObject", &[objects::system_object]),
     ("SystemType", &[types::list]),
     ("SystemArray", &[arrays::untyped, array_algorithms::list]),
@@ -132,6 +140,9 @@ fn externs_of(owner: &str) -> HashMap<String, Extern> {
     let mut table = Table::new(owner);
     if let Some((_, families)) = OWNERS.iter().find(|(listed, _)| *listed == owner) {
         families.iter().for_each(|family| family(&mut table));
+    } else if derives_from(owner, UNITY_OBJECT) {
+        // A graph calls these under the name of each class.
+        objects::unity_object(&mut table);
     } else if let Some(ty) = Type::named(owner).filter(|_| sdk_accepts(owner)) {
         arrays::typed(&mut table, &ty);
     }

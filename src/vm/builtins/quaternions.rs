@@ -9,8 +9,8 @@ use super::vectors::{Vector3, cross};
 use crate::vm::runtime::{Cause, Fallible};
 
 const EPSILON: f32 = 1e-6;
-const IDENTITY: Quaternion = Quaternion([0.0, 0.0, 0.0, 1.0]);
-const AXES: [Vector3; 3] =
+pub const IDENTITY: Quaternion = Quaternion([0.0, 0.0, 0.0, 1.0]);
+pub const AXES: [Vector3; 3] =
     [Vector([1.0, 0.0, 0.0]), Vector([0.0, 1.0, 0.0]), Vector([0.0, 0.0, 1.0])];
 
 impl Quaternion {
@@ -36,18 +36,23 @@ impl Quaternion {
         if length > 0.0 { Self((Vector(self.0) / length).0) } else { IDENTITY }
     }
 
-    fn after(self, first: Self) -> Self {
+    pub fn inverse(self) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([-x, -y, -z, w])
+    }
+
+    pub fn after(self, first: Self) -> Self {
         let ((a, aw), (b, bw)) = (self.parts(), first.parts());
         Self::from_parts(b * aw + a * bw + cross(a, b), aw * bw - a.dot(b))
     }
 
-    fn turn(self, point: Vector3) -> Vector3 {
+    pub fn turn(self, point: Vector3) -> Vector3 {
         let (axis, w) = self.parts();
         let side = cross(axis, point) * 2.0;
         point + side * w + cross(axis, side)
     }
 
-    fn around(degrees: f32, axis: Vector3) -> Self {
+    pub fn around(degrees: f32, axis: Vector3) -> Self {
         let (sine, cosine) = (degrees.to_radians() / 2.0).sin_cos();
         if axis.length() > EPSILON {
             Self::from_parts(axis / axis.length() * sine, cosine)
@@ -57,12 +62,12 @@ impl Quaternion {
     }
 
     /// Around z, then x, then y.
-    fn euler(Vector(degrees): Vector3) -> Self {
+    pub fn euler(Vector(degrees): Vector3) -> Self {
         let [x, y, z] = [0, 1, 2].map(|at| Self::around(degrees[at], AXES[at]));
         y.after(x).after(z)
     }
 
-    fn euler_angles(self) -> Vector3 {
+    pub fn euler_angles(self) -> Vector3 {
         let [x, y, z, w] = self.0.map(f64::from);
         let (unit, sine) = (x * x + y * y + z * z + w * w, 2.0 * (w * x - y * z));
         let radians = match sine.abs() > 0.999_999 * unit {
@@ -100,7 +105,7 @@ impl Quaternion {
         Self((sum / angle.sin()).0)
     }
 
-    fn between(from: Vector3, to: Vector3) -> Fallible<Self> {
+    pub fn between(from: Vector3, to: Vector3) -> Fallible<Self> {
         let (from, to) = (from.normalized(), to.normalized());
         match from.dot(to) < EPSILON - 1.0 {
             true => Err(Cause::NeedsEngine("a rotation between opposite vectors".into())),
@@ -108,7 +113,7 @@ impl Quaternion {
         }
     }
 
-    fn looking(forward: Vector3, up: Vector3) -> Fallible<Self> {
+    pub fn looking(forward: Vector3, up: Vector3) -> Fallible<Self> {
         let z = forward.normalized();
         let x = cross(up, z).normalized();
         if x.length() == 0.0 {
@@ -145,7 +150,7 @@ pub fn list(table: &mut Table) {
     table.function("FromToRotation", Quaternion::between);
     table.function("LookRotation", Quaternion::looking);
     table.function("LookRotation", |forward| Quaternion::looking(forward, AXES[1]));
-    table.function("Inverse", |Quaternion([x, y, z, w])| Quaternion([-x, -y, -z, w]));
+    table.function("Inverse", Quaternion::inverse);
     table.function("Normalize", Quaternion::normalized);
     table.function("Lerp", |a: Quaternion, b, t: f32| a.lerp(b, clamp01(t)));
     table.function("LerpUnclamped", Quaternion::lerp);

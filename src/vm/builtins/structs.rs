@@ -59,7 +59,7 @@ pub fn assemble(name: &str, fields: Vec<Value>) -> Fallible<Value> {
     Ok(Object::allocate(Type::known(name), Content::Fields(fields))?.into())
 }
 
-fn fields_of<'a>(value: &'a Value, name: &str) -> Option<&'a [Value]> {
+pub fn fields_of<'a>(value: &'a Value, name: &str) -> Option<&'a [Value]> {
     match value {
         Value::Object(object) if object.ty().udon_name() == name => match object.content() {
             Content::Fields(fields) => Some(fields),

@@ -183,7 +183,7 @@ impl Overload<'_, '_> {
         self.types.len() - self.position
     }
 
-    /// Takes the next argument, which must be of the scalar type or the string that is declared.
+    /// Takes the next argument, which must be of the very type that is declared.
     pub fn declared(&mut self) -> Fallible<Value> {
         let name = self.types.get(self.position).map_or(VOID, String::as_str);
         let value: Value = self.take()?;
@@ -191,6 +191,7 @@ impl Overload<'_, '_> {
             _ if name == Value::NAME => true,
             Value::Null => return Loader::default_of(&Type::known(name)),
             Value::String(_) => name == "SystemString",
+            Value::Object(object) => object.ty().udon_name() == name,
             _ => value.scalar_kind().is_some_and(|kind| kind.udon_name() == name),
         };
         if suits { Ok(value) } else { Err(value.mismatch(name)) }

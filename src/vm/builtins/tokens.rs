@@ -1,4 +1,4 @@
-//! `VRC.SDK3.Data.DataToken`, as VRChat's documentation describes it.
+//! `VRC.SDK3.Data.DataToken`, as the SDK's own behaves.
 
 use super::marshal::{Argument, DataError, Named, Outcome, TokenType, named, read_other};
 use super::objects;
@@ -38,15 +38,18 @@ pub fn list(table: &mut Table) {
             table.overloads_giving(ty, Static, "op_Explicit", TOKEN, move |call| {
                 held(call.take()?, kind)
             });
-            table.overloads(Instance, "Equals", ty, move |call| {
-                tokens_equal(&call.take()?, &made(call)?)
-            });
+            table.overloads(Instance, "Equals", ty, move |call| holds(&call.take()?, &made(call)?));
         }
         if ty != bool::NAME {
-            equality(table, ty, made);
+            equality(table, ty, made, holds);
         }
     }
-    equality(table, TOKEN, |call| call.take());
+    equality(
+        table,
+        TOKEN,
+        |call| call.take(),
+        |left, right| Ok(tokens_equal(left, right)? && !as_double(left).is_some_and(f64::is_nan)),
+    );
     for name in ["ctor", "op_Implicit"] {
         table.overloads(Static, name, "UnityEngineObject", |call| {
             take_as(call, Token::REFERENCE, Value::NAME)
@@ -58,7 +61,13 @@ pub fn list(table: &mut Table) {
     });
     table.method("Equals", |this: Token, other: Token| tokens_equal(&this, &other));
     table.overloads(Instance, "CompareTo", &format!("{TOKEN} | Object"), |call| {
-        compare(&call.take::<Token>()?.boxed()?, &call.take::<Token>()?.boxed()?)
+        let (this, is_typed) = (call.take::<Token>()?.boxed()?, call.next_is::<Token>());
+        match call.take::<Value>()? {
+            other if is_typed || other.token().is_some() => {
+                compare(&this, &Token::read(&other)?.boxed()?)
+            }
+            _ => Ok(1),
+        }
     });
     table.method("get_TokenType", |this: Token| TokenType(this.kind.into()));
     table.method("get_IsNumber", |this: Token| this.is_number());
@@ -82,15 +91,32 @@ fn equality(
     table: &mut Table,
     ty: &str,
     take: impl Fn(&mut Overload) -> Fallible<Token> + Copy + 'static,
+    are_equal: fn(&Token, &Token) -> Fallible<bool>,
 ) {
     for (name, same) in [("op_Equality", true), ("op_Inequality", false)] {
         table.overloads(Static, name, &format!("{ty}Ref {TOKEN}Ref"), move |call| {
-            Ok(tokens_equal(&take(call)?, &call.take()?)? == same)
+            let plain = take(call)?;
+            Ok(are_equal(&call.take()?, &plain)? == same)
         });
         table.overloads(Static, name, &format!("{TOKEN}Ref {ty}Ref"), move |call| {
-            Ok(tokens_equal(&call.take()?, &take(call)?)? == same)
+            Ok(are_equal(&call.take()?, &take(call)?)? == same)
         });
     }
+}
+
+/// Whether a token equals a plain value. Unlike two tokens, numbers may then differ in type.
+fn holds(token: &Token, plain: &Token) -> Fallible<bool> {
+    Ok(match (token.value.integer(), plain.value.integer()) {
+        _ if !(token.is_number() && plain.is_number()) => {
+            plain.kind != 0 && tokens_equal(token, plain)?
+        }
+        (Some(left), Some(right)) => left == right,
+        _ => as_double(token) == as_double(plain),
+    })
+}
+
+fn as_double(token: &Token) -> Option<f64> {
+    f64::read(&held(Some(token).filter(|it| it.is_number())?.clone(), Token::DOUBLE).ok()?).ok()
 }
 
 /// Takes an argument of the type `ty`, as a token of the kind that holds those.
@@ -104,6 +130,7 @@ fn take_as(call: &mut Overload, kind: u8, ty: &str) -> Fallible<Token> {
     }
     let ty = Type::known(ty);
     let value = Loader::or_default(&call.take()?, &ty)?;
+    let kind = if value.is_null() && kind != Token::REFERENCE { 0 } else { kind };
     value.check(&ty).map(|()| Token { kind, error: 0, value })
 }
 
@@ -112,14 +139,15 @@ fn scalar_of(kind: u8) -> Option<ScalarKind> {
     if let Shape::Scalar(scalar) = Type::known(ty).shape() { Some(*scalar) } else { None }
 }
 
-/// The token's value as the kind `wanted`. A number widens, and an error has its message.
+/// The token's value as the kind `wanted`. A number widens, but for a UInt32 to an Int64, and an error has its message.
 fn held(token: Token, wanted: u8) -> Fallible<Value> {
     match (token.kind, wanted) {
         (_, Token::ERROR) => DataError(token.error.into()).into_value(),
         (Token::ERROR, Token::STRING) => Ok(token.value),
         _ if token.kind == wanted => Ok(token.value),
         _ if let (Some(found), Some(target)) = (scalar_of(token.kind), scalar_of(wanted))
-            && widens(found, target) =>
+            && widens(found, target)
+            && (found, target) != (ScalarKind::U32, ScalarKind::I64) =>
         {
             widen(&token.value, target)
         }

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::collation::Comparison;
 use super::convert::convert;
+use super::time::ticks_of;
 use crate::base::scalar::ScalarKind;
 use crate::program::string_hash;
 use crate::vm::runtime::{Cause, Content, Fallible, Key, Object, Token, Value, meter};
@@ -34,6 +35,7 @@ pub fn equals(left: &Value, right: &Value) -> Fallible<bool> {
         (Value::Vector2(left), Value::Vector2(right)) => left == right,
         (Value::Vector3(left), Value::Vector3(right)) => left == right,
         (Value::Enum(left), Value::Enum(right)) => left == right,
+        _ if let Some(order) = order_of_times(left, right) => order.is_eq(),
         (Value::Object(left), Value::Object(right)) => objects_equal(left, right)?,
         _ if left.scalar_kind().is_some() => order_of_scalars(left, right) == Some(Ordering::Equal),
         _ => same_reference(left, right),
@@ -72,17 +74,18 @@ pub fn tokens_equal<'a>(mut left: &'a Token, mut right: &'a Token) -> Fallible<b
     Ok(false)
 }
 
-/// Numbers compare by value, containers by their counts, and unlike tokens by their kinds.
+/// Numbers compare by value, containers by their counts, and unlike tokens by their kinds. The SDK
+/// has no order among Booleans.
 fn compare_tokens(left: &Token, right: &Token) -> Fallible<i32> {
     let count = |token: &Token| match token.value.content() {
         Some(Content::List(list)) => list.borrow().items.len(),
-        Some(Content::Dictionary(entries)) => entries.borrow().items.len(),
+        Some(Content::Dictionary(entries)) => entries.borrow().items.rows.len(),
         _ => 0,
     };
     let as_double = |token: &Token| convert(&token.value, ScalarKind::F64);
     Ok(match left.kind.cmp(&right.kind) {
-        Ordering::Equal if left.kind <= Token::STRING => {
-            compare(&left.value, &right.value)?.signum()
+        Ordering::Equal if left.is_number() || left.kind == Token::STRING => {
+            compare(&left.value, &right.value)?
         }
         Ordering::Equal => count(left).cmp(&count(right)) as i32,
         _ if left.is_number() && right.is_number() => {
@@ -136,6 +139,11 @@ fn order_of_scalars(left: &Value, right: &Value) -> Option<Ordering> {
     })
 }
 
+fn order_of_times(left: &Value, right: &Value) -> Option<Ordering> {
+    let order = ticks_of(left)?.cmp(&ticks_of(right)?);
+    (left.type_of() == right.type_of()).then_some(order)
+}
+
 /// Null sorts first. Types narrower than Int32 give the difference, as .NET's do.
 pub fn compare(left: &Value, right: &Value) -> Fallible<i32> {
     let difference = |left: i32, right: i32| Ok(left - right);
@@ -155,7 +163,7 @@ pub fn compare(left: &Value, right: &Value) -> Fallible<i32> {
         _ if let (Some(left), Some(right)) = (left.token(), right.token()) => {
             compare_tokens(left, right)
         }
-        _ => match order_of_scalars(left, right) {
+        _ => match order_of_scalars(left, right).or_else(|| order_of_times(left, right)) {
             Some(order) => Ok(order as i32),
             None => Err(Cause::argument("the values are not of one type that has an order")),
         },
@@ -192,6 +200,10 @@ pub fn hash(value: &Value) -> Fallible<i32> {
             meter::spend(text.len())?;
             string_hash(text.iter().copied().take_while(|&unit| unit != 0))
         }
+        _ if let Some(token) = value.token().filter(|token| token.kind <= Token::STRING) => {
+            if token.kind == 0 { 0 } else { hash(&token.value)? }
+        }
+        _ if let Some(ticks) = ticks_of(value) => folded(ticks as u64),
         _ => {
             let ty = value.type_of().ok_or_else(|| value.mismatch("SystemObject"))?;
             return Err(Cause::NeedsEngine(format!("the hash code of a {ty}")));

@@ -1,6 +1,6 @@
 //! `ToString` on any value, and `String.Format`.
 
-use super::number_format;
+use super::{number_format, time};
 use crate::base::scalar::{Scalar, ScalarKind};
 use crate::syntax::number::spell_guid;
 use crate::vm::runtime::data::{DATA_ERROR, DATA_ERRORS, TOKEN_KINDS, TOKEN_TYPE};
@@ -47,6 +47,7 @@ fn member_name(member: &Enum) -> Fallible<&'static str> {
     let name = match member.ty().udon_name() {
         TOKEN_TYPE => TOKEN_KINDS.get(number).map(|(name, _)| *name),
         DATA_ERROR => DATA_ERRORS.get(number).copied(),
+        "SystemDayOfWeek" => time::DAYS.get(number).copied(),
         _ => None,
     };
     name.ok_or_else(|| Cause::NeedsEngine(format!("the name of a {}", member.ty())))
@@ -76,6 +77,15 @@ fn write_object(out: &mut Units, object: &Object, format: &[u16]) -> Fallible<()
         }
         (Content::Fields(fields), "VRCSDKBaseVRCUrl") if let [url] = &fields[..] => {
             write(out, url, &[])
+        }
+        (Content::Fields(fields), name @ (time::DATE | time::SPAN))
+            if let [Value::Int64(bits)] = fields[..] =>
+        {
+            let format = String::from_utf16_lossy(format);
+            out.push_str(&match name {
+                time::DATE => time::Date(bits).text(&format)?,
+                _ => time::Span(bits).text(&format)?,
+            })
         }
         (Content::Fields(parts), "UnityEngineVector4") => write_tuple(out, parts, format, "F2"),
         (Content::Fields(parts), "UnityEngineQuaternion") => write_tuple(out, parts, format, "F5"),

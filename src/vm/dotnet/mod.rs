@@ -9,4 +9,5 @@ pub mod display;
 pub mod number_format;
 pub mod number_parse;
 pub mod ranges;
+pub mod time;
 pub mod unicode;

@@ -13,6 +13,7 @@ use std::io;
 use std::rc::Rc;
 
 pub use error::Error;
+pub use hosted::Memory;
 pub use linker::{Host, is_built_in};
 pub use report::{Fault, Operand, Step};
 pub use state::{Machine, Request};
@@ -122,6 +123,12 @@ impl<'a> Machine<'a> {
             None => self.behaviour.heap.type_at(index),
         }
         .map_err(Error::Load)
+    }
+
+    /// The same where a variable may well be missing.
+    pub(crate) fn type_of_variable(&mut self, variable: &str) -> Option<Type> {
+        self.behaviour.variables.get(variable)?;
+        self.declared_type(variable).ok()
     }
 
     /// Makes an extern do nothing but give `result`.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::meter::Booked;
-use super::value::{Content, Key, Object, Token, Value};
+use super::value::{Content, Entries, Key, Object, Token, Value};
 use super::{Fallible, Type};
 
 pub const TOKEN: &str = "VRCSDK3DataDataToken";
@@ -77,12 +77,53 @@ impl Token {
         DATA_ERRORS.get(usize::from(self.error)).unwrap_or(&"unknown")
     }
 
+    /// Whether it stands for a part of a JSON text that turned out to be wrong.
+    pub fn is_unparsed(&self) -> bool {
+        self.kind == Self::ERROR && self.error_name() == "UnableToParse" && self.value.is_null()
+    }
+
     pub fn is_number(&self) -> bool {
         (2..Self::STRING).contains(&self.kind)
     }
 
     pub fn boxed(self) -> Fallible<Value> {
         Ok(Object::allocate(Type::known(TOKEN), Content::Token(self))?.into())
+    }
+}
+
+impl Entries {
+    pub fn get(&self, key: &Value) -> Option<Value> {
+        self.rows.get(&Key(key.clone())).map(|(_, value)| value.clone())
+    }
+
+    pub fn insert(&mut self, key: Value, value: Value) {
+        let (count, [keys, values]) = (self.rows.len(), &mut self.lists);
+        let row = self.rows.entry(Key(key)).or_insert_with(|| {
+            *keys = None;
+            (self.free_places.pop().unwrap_or(count), Value::Null)
+        });
+        (row.1, *values) = (value, None);
+    }
+
+    pub fn remove(&mut self, key: Value) -> Option<Value> {
+        self.lists = [None, None];
+        let (place, value) = self.rows.swap_remove(&Key(key))?;
+        self.free_places.push(place);
+        Some(value)
+    }
+
+    pub fn in_order(&self) -> Vec<(Value, Value)> {
+        let mut rows: Vec<_> = self.rows.iter().collect();
+        rows.sort_by_key(|(_, (place, _))| *place);
+        rows.into_iter().map(|(Key(key), (_, value))| (key.clone(), value.clone())).collect()
+    }
+
+    /// The SDK clones and writes a dictionary by its list of keys, which a program may have changed.
+    pub fn as_listed(&self) -> Vec<(Value, Value)> {
+        let Some(keys) = self.lists[0].as_ref().and_then(Value::list_items) else {
+            return self.in_order();
+        };
+        keys.into_iter().filter_map(|key| self.get(&key).map(|value| (key, value))).collect()
     }
 }
 
@@ -113,9 +154,11 @@ impl Value {
         match self.content() {
             Some(Content::List(list)) => list.borrow_mut().with_room(tokens.len())?.extend(tokens),
             Some(Content::Dictionary(entries)) => {
-                let pairs =
-                    tokens.as_chunks().0.iter().cloned().map(|[key, value]| (Key(key), value));
-                entries.borrow_mut().with_room(pairs.len())?.extend(pairs);
+                let mut entries = entries.borrow_mut();
+                let entries = entries.with_room(tokens.len() / 2)?;
+                for [key, value] in tokens.as_chunks().0.iter().cloned() {
+                    entries.insert(key, value);
+                }
             }
             _ => {}
         }
@@ -131,10 +174,9 @@ impl Value {
         }
     }
 
-    /// The keys and values of a `DataDictionary`, in the order of their insertion.
+    /// The keys and values of a `DataDictionary`, in its own order.
     pub(crate) fn dictionary_entries(&self) -> Option<Vec<(Self, Self)>> {
         let Content::Dictionary(entries) = self.content()? else { return None };
-        let entries = entries.borrow();
-        Some(entries.items.iter().map(|(Key(key), value)| (key.clone(), value.clone())).collect())
+        Some(entries.borrow().items.in_order())
     }
 }

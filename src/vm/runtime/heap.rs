@@ -11,31 +11,57 @@ struct Slot {
 }
 
 /// A slot is `None` until it is first set.
-#[derive(Debug)]
-pub struct Heap(Vec<Option<Slot>>);
+#[derive(Clone, Debug, Default)]
+pub struct Heap {
+    /// As far as any is set. Most of a graph's 512 never are.
+    slots: Vec<Option<Slot>>,
+    capacity: usize,
+}
 
 impl Heap {
     pub fn new(rows: Vec<(Type, Value)>, capacity: usize) -> Self {
         let slot = |(ty, value): (Type, Value)| {
             Some(Slot { wider_type: (value.type_of().as_ref() != Some(&ty)).then_some(ty), value })
         };
-        let mut slots: Vec<_> = rows.into_iter().map(slot).collect();
-        slots.resize(capacity.max(slots.len()), None);
-        Self(slots)
+        Self { capacity: capacity.max(rows.len()), slots: rows.into_iter().map(slot).collect() }
+    }
+
+    /// Each slot that is set.
+    pub(super) fn values(&self) -> impl Iterator<Item = (HeapIndex, &Value)> {
+        (0..).zip(&self.slots).filter_map(|(at, slot)| Some((HeapIndex(at), &slot.as_ref()?.value)))
+    }
+
+    /// Gives a slot a copy of its value, and so leaves its type.
+    pub(super) fn replace(&mut self, index: HeapIndex, copy: Value) {
+        if let Some(Some(slot)) = self.slots.get_mut(index.index()) {
+            slot.value = copy;
+        }
     }
 
     #[inline(always)]
     fn slot(&self, index: HeapIndex) -> Fallible<&Slot> {
-        match self.0.get(index.index()) {
+        match self.slots.get(index.index()) {
             Some(Some(slot)) => Ok(slot),
-            Some(None) => Err(Cause::UnsetSlot(index)),
-            None => Err(outside(index)),
+            _ if index.index() < self.capacity => Err(Cause::UnsetSlot(index)),
+            _ => Err(outside(index)),
         }
     }
 
     #[inline(always)]
     fn slot_mut(&mut self, index: HeapIndex) -> Fallible<&mut Slot> {
-        Ok(self.0.get_mut(index.index()).ok_or_else(|| outside(index))?.get_or_insert_default())
+        if index.index() >= self.slots.len() {
+            self.grow_to(index)?;
+        }
+        Ok(self.slots[index.index()].get_or_insert_default())
+    }
+
+    #[cold]
+    fn grow_to(&mut self, index: HeapIndex) -> Fallible<()> {
+        if index.index() >= self.capacity {
+            return Err(outside(index));
+        }
+        self.slots.resize(index.index() + 1, None);
+        Ok(())
     }
 
     #[inline(always)]
@@ -76,14 +102,14 @@ impl Heap {
     /// The value in a slot, for a change that keeps its type.
     #[inline(always)]
     pub fn get_mut(&mut self, index: HeapIndex) -> Option<&mut Value> {
-        let slot = self.0.get_mut(index.index())?.as_mut()?;
+        let slot = self.slots.get_mut(index.index())?.as_mut()?;
         slot.wider_type.is_none().then_some(&mut slot.value)
     }
 
     /// Like [`Heap::get`], where the caller has no use for the fault.
     #[inline(always)]
     pub fn peek(&self, index: HeapIndex) -> Option<&Value> {
-        Some(&self.0.get(index.index())?.as_ref()?.value)
+        Some(&self.slots.get(index.index())?.as_ref()?.value)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Array, Content, Key, Object, Token, Type, Value};
+use super::{Array, Content, Object, Token, Type, Value};
 use crate::base::limits::Limit;
 use crate::base::scalar::{Scalar, ScalarKind};
 use crate::catalog::Shape;
@@ -180,7 +180,8 @@ impl<W: Write> Writer<W> {
             }
             Content::Dictionary(entries) => {
                 self.out.write_char('{')?;
-                for (position, (Key(key), value)) in entries.borrow().items.iter().enumerate() {
+                for (position, (key, value)) in entries.borrow().items.in_order().iter().enumerate()
+                {
                     self.out.write_str(if position == 0 { "" } else { ", " })?;
                     if self.elements_left == 0 || depth >= DEEPEST {
                         return self.out.write_str("…}");

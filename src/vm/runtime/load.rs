@@ -92,6 +92,11 @@ impl Loader {
         self.own_objects.entry(ty).or_insert_with(create).clone()
     }
 
+    /// Those of the three that the program names.
+    pub fn own_objects(&self) -> impl Iterator<Item = &Object> {
+        self.own_objects.values()
+    }
+
     /// `this` from outside the program, where it also serves for the name that externs give the
     /// behaviour's type.
     pub fn this_of_any(&mut self, ty: &Type) -> Option<Value> {

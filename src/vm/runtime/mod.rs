@@ -2,6 +2,7 @@
 
 mod array;
 mod cause;
+mod copy;
 pub mod data;
 mod heap;
 mod literal;
@@ -14,6 +15,7 @@ mod types;
 mod value;
 
 pub use cause::{Cause, Fallible};
+pub use copy::{Copier, KeptHeap};
 pub use heap::Heap;
 pub use load::Loader;
 pub use signatures::ExternId;
@@ -21,4 +23,4 @@ pub use text::{Text, Units};
 pub use types::{GAME_OBJECT, TRANSFORM, Type, UNITY_OBJECT};
 
 pub use crate::catalog::{BEHAVIOUR, EVENT_RECEIVER};
-pub use value::{Array, Content, Decimal, Encoding, Enum, Key, Object, Token, Value};
+pub use value::{Array, Content, Decimal, Encoding, Entries, Enum, Key, Object, Token, Value};

@@ -240,8 +240,8 @@ pub enum Content {
     Token(Token),
     /// Each element, key and value is a `DataToken`.
     List(RefCell<Booked<Vec<Value>>>),
-    Dictionary(Box<RefCell<Booked<IndexMap<Key, Value>>>>),
-    Host(Box<dyn Any>),
+    Dictionary(Box<RefCell<Booked<Entries>>>),
+    Host(Rc<dyn Any>),
 }
 
 impl Content {
@@ -249,12 +249,11 @@ impl Content {
         match self {
             Self::Token(token) => vec![std::mem::take(&mut token.value)],
             Self::List(list) => std::mem::take(&mut list.get_mut().items),
-            Self::Dictionary(entries) => entries
-                .get_mut()
-                .items
-                .drain(..)
-                .flat_map(|(Key(key), value)| [key, value])
-                .collect(),
+            Self::Dictionary(entries) => {
+                let Entries { rows, lists, .. } = std::mem::take(&mut entries.get_mut().items);
+                let tokens = rows.into_iter().flat_map(|(Key(key), (_, value))| [key, value]);
+                tokens.chain(lists.into_iter().flatten()).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -273,6 +272,16 @@ pub struct Token {
 /// A value that hashes and compares as .NET has it.
 #[derive(Clone)]
 pub struct Key(pub Value);
+
+/// What a `DataDictionary` holds.
+#[derive(Default)]
+pub struct Entries {
+    /// Each value has its place in the order. As in .NET, a new one takes the place that was freed last.
+    pub rows: IndexMap<Key, (usize, Value)>,
+    pub free_places: Vec<usize>,
+    /// The lists of keys and of values. Each is handed out again until what it lists has changed.
+    pub lists: [Option<Value>; 2],
+}
 
 struct Instance {
     ty: Type,
@@ -297,7 +306,7 @@ pub struct Object(Rc<Instance>);
 impl Object {
     /// An object that carries `data`, for externs of your own to pass to each other.
     pub fn new(ty: Type, data: impl Any) -> Self {
-        Self::unchecked(ty, Content::Host(Box::new(data)))
+        Self::unchecked(ty, Content::Host(Rc::new(data)))
     }
 
     /// What [`Object::new`] was given, if that is a `T`.

@@ -4,8 +4,10 @@ use super::call::{Call, Row, function, give, method};
 use super::recorder;
 use crate::vm::inside::{BEHAVIOUR, EVENT_RECEIVER, Fallible, name_to_find};
 use crate::vm::{Type, Value};
+use crate::world::client::Delayed;
 use crate::world::clock::Delay;
-use crate::world::state::{Delayed, Place, World};
+use crate::world::part::Place;
+use crate::world::state::World;
 
 const CALLING: &str = "VRCSDK3UdonNetworkCallingNetworkCalling";
 
@@ -19,11 +21,11 @@ pub const ROWS: &[Row] = &[
     method(EVENT_RECEIVER, "GetProgramVariable GetProgramVariableType", |world, call| {
         on_instance(world, call, |world, call, at| {
             let name = name_to_find(&call.get(0)?)?;
-            let behaviour = world.script(at).ok_or_else(|| call.unanswered())?.machine.behaviour();
-            match call.signature.method {
-                "GetProgramVariable" => behaviour.get_variable(&name),
-                _ => give(behaviour.variable_type(&name)),
-            }
+            let value = world.inspect(at, |machine| match call.signature.method {
+                "GetProgramVariable" => machine.behaviour().get_variable(&name),
+                _ => give(machine.behaviour().variable_type(&name)),
+            });
+            value.ok_or_else(|| call.unanswered())?
         })
     }),
     method(EVENT_RECEIVER, "SetProgramVariable", |world, call| {
@@ -69,11 +71,23 @@ pub const ROWS: &[Row] = &[
 ];
 
 /// `None` for a behaviour whose program the world doesn't have.
-fn place_of(world: &World, call: &Call, value: &Value) -> Fallible<Option<Place>> {
+fn place_of(world: &mut World, call: &Call, value: &Value) -> Fallible<Option<Place>> {
     value.check(&Type::known(BEHAVIOUR))?;
     let Value::Object(object) = value else { return Err(value.mismatch(BEHAVIOUR)) };
-    let at = world.client(call.player).thing_of(object).map(|thing| call.player.at(thing));
-    Ok(at.filter(|&at| world.replica(at).script.is_some()))
+    let Some(at) = world.client(call.player).id_of(object).map(|id| call.player.at(id)) else {
+        return Ok(None);
+    };
+    // A prefab's behaviours are loaded only once they are used.
+    if world.status(at).is_none() {
+        world.add_script(at)?;
+    }
+    if world.status(at).is_none() && world.part(at).piece.is_some() {
+        world.note(
+            at,
+            &format!("`{}` did nothing, since its program is missing", call.signature.method),
+        );
+    }
+    Ok(world.status(at).map(|_| at))
 }
 
 /// A behaviour without a program is a recorder like any other object.
@@ -84,13 +98,15 @@ fn on_instance(
 ) -> Fallible<Value> {
     match place_of(world, call, call.instance.as_ref().ok_or_else(|| call.unanswered())?)? {
         Some(at) => act(world, call, at),
+        // What was destroyed ignores its events, as the SDK's has no program by then.
+        None if call.this().is_err() && call.signature.result.is_none() => give(()),
         None => recorder::answer(world, call),
     }
 }
 
 fn delay(world: &mut World, call: &Call, at: Place, delay: Delay) -> Fallible<Value> {
     let Some(name) = call.get(0)? else { return give(()) };
-    give(world.schedule(at.player, delay, call.member(2)? as usize, Delayed::Event(at.thing, name)))
+    give(world.schedule(at.player, delay, call.member(2)? as usize, Delayed::Event(at.part, name)))
 }
 
 /// The target is the argument at `first`, and the event's name and arguments follow it.

@@ -2,13 +2,15 @@
 
 use crate::catalog::Signature;
 use crate::vm::inside::{Argument, Fallible, Outcome, name_to_find};
-use crate::vm::{Cause, Object, Text, Value};
-use crate::world::state::{PlayerId, World};
+use crate::vm::{Cause, HeapIndex, Object, Text, Value};
+use crate::world::part::{PartId, Place, PlayerId};
+use crate::world::state::World;
 
 /// Gives the result, or null where there is none.
 pub type Handler = fn(&mut World, &Call) -> Fallible<Value>;
 
-/// All overloads of some methods, which spaces separate. An empty owner stands for any.
+/// All overloads of some methods, which spaces separate and a star may end, in a class and its heirs.
+/// An empty owner stands for any.
 pub struct Row {
     pub owner: &'static str,
     pub methods: &'static str,
@@ -31,11 +33,17 @@ pub fn give(result: impl Outcome) -> Fallible<Value> {
 pub struct Call<'s> {
     /// On whose computer it runs.
     pub player: PlayerId,
+    /// The behaviour that calls.
+    pub caller: Place,
     pub name: &'s str,
     pub signature: Signature<'s>,
     pub instance: Option<Value>,
     /// The parameters, and a generic's type.
     pub arguments: Vec<Value>,
+    /// Where those are.
+    pub slots: &'s [HeapIndex],
+    /// The position of the stub that is for this call, among those of its signature.
+    pub stub: Option<usize>,
 }
 
 impl Call<'_> {
@@ -72,6 +80,18 @@ impl Call<'_> {
             Value::Object(object) => Ok(object),
             other => Err(other.mismatch(self.signature.owner)),
         }
+    }
+
+    /// The instance, which must be a part of the world's hierarchy.
+    pub fn part(&self, world: &World) -> Fallible<PartId> {
+        let this = self.this()?.clone().into();
+        world.client(self.player).id_in_hierarchy(&this).ok_or_else(|| self.unanswered())
+    }
+
+    /// Writes an `out` parameter.
+    pub fn give_out(&self, world: &mut World, position: usize, value: Value) -> Fallible<()> {
+        let slot = *self.slots.get(position).ok_or_else(|| self.unanswered())?;
+        world.alter(self.caller, |machine| machine.set_value_at(slot, value)).unwrap_or(Ok(()))
     }
 
     pub fn unanswered(&self) -> Cause {

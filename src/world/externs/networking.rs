@@ -4,12 +4,16 @@ use super::call::{Call, Row, function, give, method};
 use crate::vm::inside::{Fallible, GAME_OBJECT, Loader};
 use crate::vm::{Array, Cause, Type, Value};
 use crate::world::clock::FRAMES_A_SECOND;
+use crate::world::part::{Place, PlayerId};
 use crate::world::setup::PLAYER;
-use crate::world::state::{Place, PlayerId, World};
+use crate::world::state::World;
 
-const NETWORKING: &str = "VRCSDKBaseNetworking";
+pub const NETWORKING: &str = "VRCSDKBaseNetworking";
 /// The first player opened the instance, which stays theirs.
 const INSTANCE_OWNER: PlayerId = PlayerId(0);
+/// The server's clock when the world starts. Its milliseconds wrap around, and so are often negative.
+const FIRST_SECOND: f64 = 3600.0;
+const FIRST_MILLISECOND: i32 = -1_000_000_000;
 
 pub const ROWS: &[Row] = &[
     function(NETWORKING, "get_LocalPlayer", |world, call| {
@@ -36,16 +40,19 @@ pub const ROWS: &[Row] = &[
         give(Some(world.owner(owned(world, call)?)) == player)
     }),
     function(NETWORKING, "SetOwner", |world, call| match player_in(call.value(0)?)? {
-        Some(player) if world.present.contains(&player) => {
+        Some(player) if world.server.present.contains(&player) => {
             give(world.set_owner(owned(world, call)?, player))
         }
         _ => give(()),
     }),
     function(NETWORKING, "GetServerTimeInSeconds", |world, _| {
-        give(world.frame as f64 / FRAMES_A_SECOND)
+        give(FIRST_SECOND + world.frame as f64 / FRAMES_A_SECOND)
     }),
     function(NETWORKING, "GetServerTimeInMilliseconds", |world, _| {
-        give((world.frame * 1000 / FRAMES_A_SECOND as u64) as i32)
+        give(FIRST_MILLISECOND.wrapping_add((world.frame * 1000 / FRAMES_A_SECOND as u64) as i32))
+    }),
+    function(NETWORKING, "GetUniqueName", |world, call| {
+        give(world.client(call.player).path_of(owned(world, call)?.part))
     }),
     function(NETWORKING, "CalculateServerDeltaTime", |_, call| {
         give(call.get::<f64>(0)? - call.get::<f64>(1)?)
@@ -63,8 +70,9 @@ pub const ROWS: &[Row] = &[
     method(PLAYER, "get_isSuspended", |_, _| give(false)),
     method(PLAYER, "IsOwner", |world, call| give(this(call)? == world.owner(owned(world, call)?))),
     method(PLAYER, "ClearPlayerTags", |world, call| {
-        let properties = &mut world.client_mut(call.player).record(call.this()?).properties;
-        properties.retain(|name, _| !name.starts_with("playerTag("));
+        let client = world.client_mut(call.player);
+        let player = client.adopt(call.this()?);
+        client.part_mut(player).properties.retain(|name, _| !name.starts_with("playerTag("));
         give(())
     }),
     function(PLAYER, "GetPlayerId", |_, call| give(player_in(call.value(0)?)?.map_or(-1, number))),
@@ -79,7 +87,7 @@ pub const ROWS: &[Row] = &[
             true => Loader::zeroed(Type::known(PLAYER).array()?, players.len())?,
             false => call.get(0)?,
         };
-        for (index, player) in (0..array.len() as i64).zip(players) {
+        for (index, player) in (0..).zip(players) {
             array.set(index, world.player_object(call.player, player))?;
         }
         give(array)
@@ -101,7 +109,7 @@ fn listed(world: &World, call: &Call, is_wanted: impl Fn(PlayerId) -> bool) -> F
     give(found.map(|player| world.player_object(call.player, player)))
 }
 
-fn player_in(value: &Value) -> Fallible<Option<PlayerId>> {
+pub fn player_in(value: &Value) -> Fallible<Option<PlayerId>> {
     match value {
         Value::Null => Ok(None),
         Value::Object(object) if object.ty().udon_name() == PLAYER => {
@@ -120,11 +128,7 @@ fn this(call: &Call) -> Fallible<PlayerId> {
 fn owned(world: &World, call: &Call) -> Fallible<Place> {
     let object = call.arguments.last().ok_or_else(|| call.unanswered())?;
     object.check(&Type::known(GAME_OBJECT))?;
-    let thing = if let Value::Object(object) = object {
-        world.client(call.player).thing_of(object)
-    } else {
-        None
-    };
+    let thing = world.client(call.player).id_in_hierarchy(object);
     let outsider = || {
         Cause::NeedsEngine(
             "the owner of null, or of an object that is not one of the world's,".into(),

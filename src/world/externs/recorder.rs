@@ -1,4 +1,4 @@
-//! Every extern that no table lists: a property gives back what was set, and a method with no
+//! Every extern that no table lists: a property gives what the world knows of it, and a method with no
 //! result is accepted.
 
 use super::call::{Call, give};
@@ -29,9 +29,9 @@ pub fn accepts(signature: &Signature) -> bool {
         && !signature.parameters.iter().any(|ty| ty.ends_with("Ref"))
 }
 
-/// What was set comes first, then a stub, then what a property has from the start.
+/// A stub answers for a property only until something sets that.
 pub fn answer(world: &mut World, call: &Call) -> Fallible<Value> {
-    let is_stubbed = world.setup.stubs.contains_key(call.name);
+    let is_stubbed = call.stub.is_some();
     if !records(&call.signature) || (is_stubbed && is_built_in(call.name)) {
         return world.stubbed(call);
     }
@@ -54,8 +54,13 @@ pub fn answer(world: &mut World, call: &Call) -> Fallible<Value> {
                 Some(this) => client.recorded(this, &name),
                 None => client.static_properties.get(&name).cloned(),
             };
-            let implied = || world.implied(call.player, this.filter(|_| !is_stubbed)?, &name);
-            match recorded.or_else(implied).filter(|value| value.check(&ty).is_ok()) {
+            let known = match this {
+                Some(this) if !is_stubbed || recorded.is_some() => {
+                    world.property(call.player, this, &name, &ty)
+                }
+                _ => recorded.filter(|value| value.check(&ty).is_ok()),
+            };
+            match known {
                 Some(value) => return Ok(value),
                 None => break,
             }
@@ -66,7 +71,10 @@ pub fn answer(world: &mut World, call: &Call) -> Fallible<Value> {
         }
         match this {
             _ if is_stubbed => {}
-            Some(this) => world.write_property(call.player, this, &name, value),
+            Some(this) if call.signature.method.ends_with("WithoutNotify") => {
+                world.write_property(call.player, this, &name, value);
+            }
+            Some(this) => world.change_property(call.player, this, &name, value),
             None => drop(world.client_mut(call.player).static_properties.insert(name, value)),
         }
     }

@@ -1,14 +1,22 @@
-//! `Time` and `Random`, which are each player's own.
+//! The clocks, and each player's random numbers.
 
-use super::call::{Call, Row, function, give};
-use crate::vm::inside::{Color, Fallible, Quaternion, Vector, from_hsv, meter};
-use crate::vm::{Array, Value};
+use super::call::{Call, Row, function, give, method};
+use super::networking::NETWORKING;
+use crate::vm::inside::{
+    Color, Date, Fallible, Quaternion, Span, TICKS_A_SECOND, Vector, from_hsv, meter, seeded_random,
+};
+use crate::vm::{Array, Object, Type, Value};
 use crate::world::clock::FRAMES_A_SECOND;
 use crate::world::random::Random;
 use crate::world::state::World;
 
 const TIME: &str = "UnityEngineTime";
 const RANDOM: &str = "UnityEngineRandom";
+
+const STOPWATCH: &str = "SystemDiagnosticsStopwatch";
+
+/// The date and the hour at which every world starts.
+const FIRST_DAY: [i32; 4] = [2025, 1, 1, 12];
 
 const CLOCKS: &str = "get_time get_unscaledTime get_fixedTime get_fixedUnscaledTime \
     get_timeSinceLevelLoad get_realtimeSinceStartup get_timeAsDouble get_unscaledTimeAsDouble \
@@ -30,7 +38,21 @@ pub const ROWS: &[Row] = &[
     function(TIME, "get_frameCount get_renderedFrameCount", |world, call| {
         give((world.frame - world.client(call.player).joined_in) as i32)
     }),
-    function(TIME, "get_inFixedTimeStep", |world, _| give(world.is_in_fixed_update)),
+    function(TIME, "get_inFixedTimeStep", |world, _| give(world.turn.is_in_fixed_update)),
+    function("SystemDateTime", "get_UtcNow", |world, _| give(now(world, Date::UTC))),
+    function("SystemDateTime", "get_Now", |world, _| give(now(world, Date::LOCAL))),
+    function("SystemDateTime", "get_Today", |world, _| give(now(world, Date::LOCAL)?.midnight())),
+    function(NETWORKING, "GetNetworkDateTime", |world, _| give(now(world, Date::UTC))),
+    function("SystemRandom", "ctor", |world, call| match call.arguments.is_empty() {
+        true => seeded_random(random(world, call).integer(0, i32::MAX)),
+        false => seeded_random(call.get(0)?),
+    }),
+    function(STOPWATCH, "ctor StartNew", |world, call| {
+        let watch = Object::new(Type::known(STOPWATCH), ());
+        set_watch(world, call, &watch, 0, call.signature.method == "StartNew");
+        give(Value::from(watch))
+    }),
+    method(STOPWATCH, "Start Stop Reset Restart get_Elapsed* get_IsRunning", stopwatch),
     function(RANDOM, "InitState", |world, call| {
         *random(world, call) = Random::new(call.get(0)?);
         give(())
@@ -58,12 +80,43 @@ pub const ROWS: &[Row] = &[
     function("VRCSDKBaseUtilities", "ShuffleArray", |world, call| {
         let array: Array = call.get(0)?;
         meter::spend(array.len())?;
-        for last in (1..array.len()).rev() {
-            array.values_mut().swap(last, random(world, call).integer(0, last as i32 + 1) as usize);
-        }
+        random(world, call).shuffle(&mut array.values_mut());
         give(())
     }),
 ];
+
+fn ticks(world: &World) -> i64 {
+    world.frame as i64 * TICKS_A_SECOND / FRAMES_A_SECOND as i64
+}
+
+fn now(world: &World, kind: i64) -> Fallible<Date> {
+    Date::new(Date::of(&FIRST_DAY)?.ticks() + ticks(world), kind)
+}
+
+/// A running stopwatch keeps the time at which it would have shown 0, and a stopped one what it shows.
+fn set_watch(world: &mut World, call: &Call, watch: &Object, elapsed: i64, is_running: bool) {
+    let kept = if is_running { ticks(world) - elapsed } else { elapsed };
+    world.write_property(call.player, watch, "ticks", kept.into());
+    world.write_property(call.player, watch, "IsRunning", is_running.into());
+}
+
+fn stopwatch(world: &mut World, call: &Call) -> Fallible<Value> {
+    let watch = call.this()?;
+    let state = ["ticks", "IsRunning"].map(|it| world.client(call.player).recorded(watch, it));
+    let [Some(Value::Int64(kept)), Some(Value::Boolean(is_running))] = state else {
+        return Err(call.unanswered());
+    };
+    let elapsed = if is_running { ticks(world) - kept } else { kept };
+    match call.signature.method {
+        "get_IsRunning" => return give(is_running),
+        "get_Elapsed" => return give(Span(elapsed)),
+        "get_ElapsedTicks" => return give(elapsed),
+        "get_ElapsedMilliseconds" => return give(elapsed * 1000 / TICKS_A_SECOND),
+        name @ ("Start" | "Stop") => set_watch(world, call, watch, elapsed, name == "Start"),
+        name => set_watch(world, call, watch, 0, name == "Restart"),
+    }
+    give(())
+}
 
 fn random<'w>(world: &'w mut World, call: &Call) -> &'w mut Random {
     &mut world.client_mut(call.player).random

@@ -1,11 +1,13 @@
 //! Network events: who gets one, and which arguments it may carry.
 
-use super::wire::{bytes_of, copy_of};
+use std::rc::Rc;
+
+use super::wire::{Letters, bytes_of, copy_of};
 use crate::catalog::network_type;
 use crate::vm::inside::{Fallible, Loader};
 use crate::vm::{Cause, Type, Value};
-use crate::world::setup::SyncMethod;
-use crate::world::state::{Message, Place, PlayerId, World};
+use crate::world::part::{Origin, Place, PlayerId, SyncMethod};
+use crate::world::state::{Message, World};
 
 /// The most bytes of arguments that VRChat's documentation allows.
 const MOST_IN_EVENT: usize = 16 << 10;
@@ -25,11 +27,12 @@ impl World<'_> {
         name: &str,
         values: &[Value],
     ) -> Fallible<()> {
-        let (thing, sender) = (self.thing(at.thing), at.player);
-        let row =
-            thing.program.and_then(|program| program.network.iter().find(|row| row.name == name));
+        let (program, sender) = (self.code(at).map(|code| code.program), at.player);
+        let row = program.and_then(|program| program.network.iter().find(|row| row.name == name));
         let refusal = match row {
-            _ if thing.sync == SyncMethod::None => Some("the behaviour's sync is `none`"),
+            _ if self.part(at).origin == Origin::Local => Some("the object was instantiated"),
+            _ if self.part(at).role.is_some_and(|role| !role.runs) => Some("`only` leaves it out"),
+            _ if self.sync_method(at) == SyncMethod::None => Some("the behaviour's sync is `none`"),
             None if name.starts_with('_') => {
                 Some("its name starts with `_`, and it isn't network callable")
             }
@@ -56,7 +59,9 @@ impl World<'_> {
             };
             arguments.push((variable, Loader::or_default(value, &ty)?));
         }
-        if values.iter().map(bytes_of).sum::<usize>() > MOST_IN_EVENT {
+        if values.iter().map(|value| bytes_of(value, Letters::Narrow)).sum::<usize>()
+            > MOST_IN_EVENT
+        {
             return Err(bad_call(format!(
                 "the arguments of `{name}` are over {MOST_IN_EVENT} bytes"
             )));
@@ -68,32 +73,31 @@ impl World<'_> {
             OTHERS => player != sender,
             other => other == SELF && player == sender,
         };
-        for player in self.present.clone().into_iter().filter(|&it| it != sender && receives(it)) {
-            let copies = arguments.iter().map(|(name, value)| Ok((name.clone(), copy_of(value)?)));
-            let arguments = copies.collect::<Fallible<_>>()?;
-            self.post(Message::Event {
-                from: sender,
-                to: player.at(at.thing),
-                name: name.to_owned(),
-                arguments,
-            })?;
+        let copies = arguments.iter().map(|(name, value)| Ok((name.clone(), copy_of(value)?)));
+        let (arguments, name) = (copies.collect::<Fallible<Rc<[_]>>>()?, Rc::<str>::from(name));
+        for player in
+            self.server.present.clone().into_iter().filter(|&it| it != sender && receives(it))
+        {
+            let (name, arguments) = (name.clone(), arguments.clone());
+            self.post(Message::Event { from: sender, to: player.at(at.part), name, arguments })?;
         }
-        if receives(sender) {
-            self.run_call(sender, at, name, arguments);
-        }
-        Ok(())
+        if receives(sender) { self.run_call(sender, at, &name, &arguments) } else { Ok(()) }
     }
 
+    /// Unlike VRChat's own events, this runs before a behaviour's start too.
     pub(super) fn run_call(
         &mut self,
         caller: PlayerId,
         at: Place,
         name: &str,
-        arguments: Vec<(String, Value)>,
-    ) {
+        arguments: &[(String, Value)],
+    ) -> Fallible<()> {
+        let copies = arguments.iter().map(|(name, value)| Ok((name.as_str(), copy_of(value)?)));
+        let copies = copies.collect::<Fallible<Vec<_>>>()?;
         let outer = self.client_mut(at.player).caller.replace(caller);
-        self.run_with(at, name, arguments);
+        self.run_with(at, name, copies);
         self.client_mut(at.player).caller = outer;
+        Ok(())
     }
 }
 

@@ -1,8 +1,9 @@
-//! How an object changes hands.
+//! How a GameObject changes hands.
 
 use crate::vm::Value;
 use crate::vm::inside::Fallible;
-use crate::world::state::{Message, Place, PlayerId, World};
+use crate::world::part::{Origin, Place, PlayerId};
+use crate::world::state::{Message, World};
 
 impl World<'_> {
     /// `SetOwner`. It takes effect at once for the asker, and the old owner may still undo it.
@@ -11,53 +12,63 @@ impl World<'_> {
         asker: Place,
         new_owner: PlayerId,
     ) -> Fallible<()> {
-        if self.owner(asker) != new_owner && self.allows_transfer(asker, asker.player, new_owner) {
-            self.post(Message::Transfer { asker, new_owner })?;
-            self.show_owner(asker, new_owner);
+        let origin = self.part(asker).origin;
+        match origin {
+            _ if self.owner(asker) == new_owner => {}
+            Origin::Player(_) => {
+                self.note(asker, "`SetOwner` did nothing, since this is a player object")
+            }
+            _ if !self.allows_transfer(asker, asker.player, new_owner) => {}
+            Origin::Local => self.show_owner(asker, new_owner),
+            _ => {
+                self.post(Message::Transfer { asker, new_owner })?;
+                self.show_owner(asker, new_owner);
+            }
         }
         Ok(())
     }
 
-    fn allows_transfer(&mut self, at: Place, asker: PlayerId, new_owner: PlayerId) -> bool {
+    /// Only a behaviour that has started and is enabled is asked.
+    fn allows_transfer(&mut self, object: Place, asker: PlayerId, new_owner: PlayerId) -> bool {
         const EVENT: &str = "_onOwnershipRequest";
-        self.raise(
-            at,
-            EVENT,
-            &[asker, new_owner].map(|player| self.player_object(at.player, player)),
-        );
-        let Some(behaviour) = self.script(at).map(|script| script.machine.behaviour()) else {
-            return true;
-        };
-        behaviour.event(EVENT).is_none()
-            || !matches!(behaviour.get_variable("__returnValue"), Ok(Value::Boolean(false)))
+        let players = [asker, new_owner].map(|player| self.player_object(object.player, player));
+        self.behaviours_on(object).into_iter().all(|at| {
+            let is_ready = self.part(at).is_on && self.status(at).is_some_and(|it| it.has_started);
+            if !is_ready || !self.code(at).is_some_and(|code| code.has(EVENT)) {
+                return true;
+            }
+            self.raise(at, EVENT, &players);
+            let answer =
+                self.inspect(at, |machine| machine.behaviour().get_variable("__returnValue"));
+            !matches!(answer, Some(Ok(Value::Boolean(false))))
+        })
     }
 
     pub(super) fn transfer(&mut self, asker: Place, new_owner: PlayerId) {
-        let thing = asker.thing;
-        let old_owner = self.shared[thing.0].owner.unwrap_or_else(|| self.master_id());
+        let object = asker.part;
+        let old_owner = self.server.owners.get(&object).copied().unwrap_or(self.master_id());
         if old_owner != asker.player
-            && !self.allows_transfer(old_owner.at(thing), asker.player, new_owner)
+            && !self.allows_transfer(old_owner.at(object), asker.player, new_owner)
         {
             return self.show_owner(asker, old_owner);
         }
-        self.shared[thing.0].owner = Some(new_owner);
-        for at in self.present.clone().into_iter().map(|player| player.at(thing)) {
+        self.server.owners.insert(object, new_owner);
+        for at in self.server.present.clone().into_iter().map(|player| player.at(object)) {
             // One who has asked meanwhile already sees a later owner.
-            if !self
-                .messages
-                .iter()
-                .any(|it| matches!(it, Message::Transfer { asker, .. } if *asker == at))
-            {
+            let has_asked =
+                |it: &Message| matches!(it, Message::Transfer { asker, .. } if *asker == at);
+            if !self.server.messages.iter().any(has_asked) {
                 self.show_owner(at, new_owner);
             }
         }
     }
 
-    fn show_owner(&mut self, at: Place, owner: PlayerId) {
-        let has_changed = self.owner(at) != owner;
-        self.replica_mut(at).owner = Some(owner);
-        if has_changed {
-            self.raise(at, "_onOwnershipTransferred", &[self.player_object(at.player, owner)]);
+    fn show_owner(&mut self, object: Place, owner: PlayerId) {
+        let has_changed = self.owner(object) != owner;
+        self.client_mut(object.player).owners.insert(object.part, owner);
+        let owner = [self.player_object(object.player, owner)];
+        for at in self.behaviours_on(object).into_iter().filter(|_| has_changed) {
+            self.raise(at, "_onOwnershipTransferred", &owner);
         }
     }
 }

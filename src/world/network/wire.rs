@@ -12,9 +12,18 @@ pub fn copy_of(value: &Value) -> Fallible<Value> {
     Ok(Array::collect(array.ty().clone(), array.to_vec().into_iter())?.into())
 }
 
+/// How a string travels: in an event as UTF-8, and as a synced value in two bytes a character.
+#[derive(Clone, Copy)]
+pub enum Letters {
+    Narrow,
+    Wide,
+}
+
 /// The bytes of a value as VRChat's documentation counts them, which leaves out all headers.
-pub fn bytes_of(value: &Value) -> usize {
+pub fn bytes_of(value: &Value, letters: Letters) -> usize {
+    let bytes_of = |value: &Value| bytes_of(value, letters);
     match value {
+        Value::String(text) if matches!(letters, Letters::Wide) => 2 * text.len(),
         Value::String(text) => text.to_string().len(),
         Value::Vector2(parts) => 4 * parts.len(),
         Value::Vector3(parts) => 4 * parts.len(),

@@ -16,7 +16,7 @@ pub struct ScenarioError {
 }
 
 impl ScenarioError {
-    pub(super) fn new(line: usize, message: impl Display) -> Self {
+    pub(crate) fn new(line: usize, message: impl Display) -> Self {
         Self { line: line.max(1), message: printable(&message.to_string()).into_owned() }
     }
 

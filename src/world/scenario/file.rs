@@ -6,15 +6,17 @@ use super::error::ScenarioError;
 use super::yaml;
 use crate::base::diagnostic::did_you_mean;
 use crate::base::limits::Limit;
+use crate::catalog::Signature;
 use crate::container::Encoding;
 use crate::world::given::{Form, Given};
-use crate::world::setup::SyncMethod;
+use crate::world::part::SyncMethod;
 
 type Read<T> = Result<T, ScenarioError>;
 
 /// Each kind of step, and the other keys that it takes.
-const STEPS: [(&str, &[&str]); 7] = [
+const STEPS: [(&str, &[&str]); 8] = [
     ("send", &["by", "with"]),
+    ("click", &["by", "with"]),
     ("wait", &[]),
     ("frames", &[]),
     ("join", &[]),
@@ -23,16 +25,19 @@ const STEPS: [(&str, &[&str]); 7] = [
     ("logs", &["for"]),
 ];
 
-/// A `*.udontest.yaml` file that has been read. [`Scenario::prepare`] gives it its programs.
+/// A `*.udontest.yaml` file that has been read. [`Scenario::prepare`] gives it its programs and its scene.
 #[derive(Debug)]
 pub struct Scenario {
     pub(super) players: Vec<Name>,
+    pub(super) scene: Option<Name>,
+    pub(super) only: Vec<Name>,
     pub(super) behaviours: Vec<Behaviour>,
     /// Each with its type.
     pub(super) objects: Vec<(Name, Name)>,
     /// By their paths.
     pub(super) settings: Vec<(Name, Given)>,
-    pub(super) stubs: Vec<(Name, Given)>,
+    /// Each with the object or the player that it is for.
+    pub(super) stubs: Vec<(Option<Name>, Name, Given)>,
     pub(super) tests: Vec<(Name, Vec<Step>)>,
 }
 
@@ -60,6 +65,7 @@ pub struct Step {
 #[derive(Debug)]
 pub enum Action {
     Send(Name, Vec<(Name, Given)>),
+    Click(Name, Vec<(Name, Given)>),
     Wait(f32),
     Frames(u64),
     Join(Name),
@@ -74,19 +80,31 @@ impl Scenario {
         Limit::SCENARIO_SIZE.check(file.len()).map_err(ScenarioError::at(1))?;
         let text = Encoding::of(file).decode(file).map_err(ScenarioError::at(1))?;
         let root = yaml::read(text.trim_start_matches('\u{FEFF}'))?;
-        let keys = Keys::of(&root, &["players", "behaviours", "objects", "stubs", "tests"])?;
+        let known = ["scene", "only", "players", "behaviours", "objects", "set", "stubs", "tests"];
+        let keys = Keys::of(&root, &known)?;
+        let list = |key, what| keys.get(key).map_or(Ok(Vec::new()), |it| names(it, what));
         let mut scenario = Self {
-            players: keys
-                .get("players")
-                .map(|it| names(it, "player"))
-                .transpose()?
-                .unwrap_or_default(),
+            players: list("players", "player")?,
+            scene: keys.get("scene").map(|it| name(it, "scene's path")).transpose()?,
+            only: list("only", "object")?,
             behaviours: Vec::new(),
             objects: Vec::new(),
             settings: Vec::new(),
-            stubs: keys.values("stubs")?,
+            stubs: Vec::new(),
             tests: Vec::new(),
         };
+        if let (None, Some(first)) = (&scenario.scene, scenario.only.first()) {
+            return Err(ScenarioError::new(first.line, "`only` needs a `scene`"));
+        }
+        for (key, value) in keys.values("stubs")? {
+            if Signature::parse(&key.text).is_some() || !matches!(value.form, Form::Map(_)) {
+                scenario.stubs.push((None, key, value));
+                continue;
+            }
+            for (signature, result) in Keys::any(&value)?.0 {
+                scenario.stubs.push((Some(key.clone()), signature, result.clone()));
+            }
+        }
         for (name, body) in keys.values("behaviours")? {
             let (program, keys) =
                 scenario.declaration(&name, &body, &["program", "set", "sync"])?;
@@ -97,6 +115,7 @@ impl Scenario {
             let (ty, _) = scenario.declaration(&name, &body, &["type", "set"])?;
             scenario.objects.push((name, ty));
         }
+        scenario.settings.extend(keys.values("set")?);
         for (name, body) in keys.values("tests")? {
             scenario.tests.push((name, steps(&body)?));
         }
@@ -104,6 +123,11 @@ impl Scenario {
             true => Err(ScenarioError::new(root.line, "the file has no `tests`")),
             false => Ok(scenario),
         }
+    }
+
+    /// The scene's path from the file's folder, and that path's line.
+    pub fn scene(&self) -> Option<(&str, usize)> {
+        self.scene.as_ref().map(|it| (it.text.as_str(), it.line))
     }
 
     /// For each behaviour: its name, its program's path from the file's folder, and that path's line.
@@ -247,6 +271,7 @@ fn step(given: &Given) -> Read<Step> {
     let number = body.scalar().unwrap_or_default();
     let action = match kind {
         "send" => Action::Send(name(body, "behaviour and its event")?, keys.values("with")?),
+        "click" => Action::Click(name(body, "control")?, keys.values("with")?),
         "wait" => {
             let seconds = number.parse().ok().filter(|seconds| *seconds >= 0.0);
             Action::Wait(seconds.ok_or_else(|| expected("a number of seconds", body))?)

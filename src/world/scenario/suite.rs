@@ -1,12 +1,14 @@
 //! Checks a scenario against its programs, and runs its tests.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
 
 use super::error::ScenarioError;
 use super::file::{Action, Name, Scenario, Step};
 use crate::catalog::Api;
+use crate::inspect::Stage;
 use crate::program::Program;
-use crate::vm::{Address, Machine, Value};
+use crate::vm::{Machine, Value};
+use crate::world::drive::Counts;
 use crate::world::error::Error;
 use crate::world::given::Given;
 use crate::world::setup::Setup;
@@ -16,6 +18,8 @@ use crate::world::state::World;
 pub struct Suite<'a> {
     scenario: &'a Scenario,
     setup: Setup<'a>,
+    /// Each test gets a copy.
+    started: RefCell<Option<World<'a>>>,
 }
 
 /// How one test went.
@@ -24,8 +28,8 @@ pub struct Suite<'a> {
 pub struct Outcome {
     /// `None` if it passed.
     pub failure: Option<Failure>,
-    /// For each behaviour, what [`World::profile`] gives.
-    pub profile: Vec<BTreeMap<Address, u64>>,
+    /// What [`World::counts`] gives.
+    pub profile: Vec<Counts>,
 }
 
 /// The step at which a test ended.
@@ -69,13 +73,17 @@ pub struct Mismatch {
 impl Scenario {
     /// Checks every name and value, without running any code.
     ///
-    /// `programs` are in the order of [`Scenario::programs`].
+    /// `programs` are in the order of [`Scenario::programs`], and `stage` is its [scene](Self::scene).
     pub fn prepare<'a>(
         &'a self,
         programs: impl IntoIterator<Item = &'a Program>,
+        stage: Option<&'a Stage>,
         api: Option<&'a Api>,
     ) -> Result<Suite<'a>, ScenarioError> {
         let (mut setup, mut programs) = (Setup::new(api), programs.into_iter());
+        if let Some(Name { line, .. }) = &self.scene {
+            setup.scene(stage.ok_or_else(|| ScenarioError::new(*line, "the scene wasn't given"))?);
+        }
         for Name { text, line } in &self.players {
             setup.player(text).map_err(ScenarioError::at(*line))?;
         }
@@ -84,39 +92,59 @@ impl Scenario {
             let program = programs
                 .next()
                 .ok_or_else(|| ScenarioError::new(*line, "its program wasn't given"))?;
-            Machine::new(program)
-                .map_err(Error::in_program(text))
-                .map_err(ScenarioError::at(behaviour.program.line))?;
+            if !setup.program_positions.contains_key(&(&raw const *program)) {
+                Machine::new(program)
+                    .map_err(Error::in_program(text))
+                    .map_err(ScenarioError::at(behaviour.program.line))?;
+            }
             setup.behaviour(text, program, behaviour.sync).map_err(ScenarioError::at(*line))?;
         }
         for (name, ty) in &self.objects {
             setup.object(&name.text, &ty.text).map_err(ScenarioError::at(ty.line))?;
         }
         let mut world = rehearsal(&setup)?;
+        for Name { text, line } in &self.only {
+            let unknown = || world.unknown_name(world.master_id(), "object", text);
+            let found = world.client(world.master_id()).find(text);
+            found.and_then(|it| it.ok_or_else(unknown)).map_err(ScenarioError::at(*line))?;
+            setup.only(text);
+        }
         for (Name { text, line }, value) in &self.settings {
             world.assign(world.master_id(), text, value).map_err(ScenarioError::at(*line))?;
         }
-        for (Name { text, line }, value) in &self.stubs {
-            setup
-                .stub(text, value.clone())
-                .and_then(|_| world.check_stub(text, value))
-                .map_err(ScenarioError::at(*line))?;
+        for (subject, Name { text, line }, value) in &self.stubs {
+            let subject = subject.as_ref().map(|it| it.text.as_str());
+            let added = match subject {
+                Some(subject) => setup.stub_for(subject, text, value.clone()),
+                None => setup.stub(text, value.clone()),
+            };
+            let checked = added.and_then(|_| world.check_stub(subject, text, value));
+            checked.or_else(unless_of_clone).map_err(ScenarioError::at(*line))?;
         }
         for (_, steps) in &self.tests {
             // Only a change of players carries over to the next test.
             if world.clients.len() > self.players.len().max(1)
-                || world.present.len() < world.clients.len()
+                || world.server.present.len() < world.clients.len()
             {
                 world = rehearsal(&setup)?;
             }
             for step in steps {
-                perform(&mut world, step)
-                    .map_err(|(line, error)| ScenarioError::new(line, error))?;
+                if let Err((line, error)) = perform(&mut world, step) {
+                    unless_of_clone(error).map_err(ScenarioError::at(line))?;
+                }
             }
         }
         setup.settings =
             self.settings.iter().map(|(path, value)| (path.text.clone(), value.clone())).collect();
-        Ok(Suite { scenario: self, setup })
+        Ok(Suite { scenario: self, setup, started: RefCell::default() })
+    }
+}
+
+/// Only a run makes clones, so their names can't be checked before.
+fn unless_of_clone(error: Error) -> Result<(), Error> {
+    match error {
+        Error::Unknown { name, .. } if name.contains("(Clone)") => Ok(()),
+        error => Err(error),
     }
 }
 
@@ -130,6 +158,7 @@ fn rehearsal<'a>(setup: &Setup<'a>) -> Result<World<'a>, ScenarioError> {
 impl<'a> Suite<'a> {
     /// What each test starts from, for [`Setup::profile`] and the like.
     pub fn setup(&mut self) -> &mut Setup<'a> {
+        self.started.take();
         &mut self.setup
     }
 
@@ -141,18 +170,26 @@ impl<'a> Suite<'a> {
             .map(|(name, steps)| (name.text.as_str(), || self.run(name.line, steps)))
     }
 
+    /// A world at the start of a test, and what went wrong on the way there.
+    fn start(&self) -> Result<(World<'a>, Option<Error>), Error> {
+        if let Some(started) = &mut *self.started.borrow_mut() {
+            return Ok((started.copy()?, None));
+        }
+        let mut world = World::unfurnished(&self.setup)?;
+        let failure = world.start().err();
+        if failure.is_none() && self.scenario.tests.len() > 1 {
+            self.started.replace(Some(world.copy()?));
+        }
+        Ok((world, failure))
+    }
+
     fn run(&self, line: usize, steps: &[Step]) -> Outcome {
         let failure = |line, reason| Failure { line, reason, notes: Vec::new(), logs: Vec::new() };
-        let mut world = match World::unfurnished(&self.setup) {
-            Ok(world) => world,
-            Err(error) => {
-                return Outcome {
-                    failure: Some(failure(line, Reason::Stopped(error))),
-                    profile: Vec::new(),
-                };
-            }
+        let stopped = |error| failure(line, Reason::Stopped(error));
+        let (mut world, at_start) = match self.start() {
+            Ok((world, at_start)) => (world, at_start.map(stopped)),
+            Err(error) => return Outcome { failure: Some(stopped(error)), profile: Vec::new() },
         };
-        let at_start = world.start().err().map(|error| failure(line, Reason::Stopped(error)));
         let mut failure = at_start.or_else(|| {
             steps.iter().find_map(|step| match perform(&mut world, step) {
                 Ok(mismatches) if mismatches.is_empty() => None,
@@ -167,8 +204,7 @@ impl<'a> Suite<'a> {
                 failure.logs.extend(lines.map(|lines| (player, lines)));
             }
         }
-        let profile = self.scenario.programs().map(|(name, ..)| world.profile(name)).collect();
-        Outcome { failure, profile }
+        Outcome { failure, profile: world.counts() }
     }
 }
 
@@ -188,11 +224,8 @@ fn perform(world: &mut World, step: &Step) -> Result<Vec<Mismatch>, (usize, Erro
     let mut mismatches = Vec::new();
     for player in &players {
         match &step.action {
-            Action::Send(event, values) => {
-                let values: Vec<_> =
-                    values.iter().map(|(key, value)| (&*key.text, value.clone())).collect();
-                world.send_with(player, &event.text, &values)
-            }
+            Action::Send(event, values) => world.send_with(player, &event.text, &by_name(values)),
+            Action::Click(object, values) => world.click(player, &object.text, &by_name(values)),
             Action::Wait(seconds) => world.wait(*seconds),
             Action::Frames(count) => world.frames(*count),
             Action::Join(name) => world.join(&name.text),
@@ -217,6 +250,10 @@ fn perform(world: &mut World, step: &Step) -> Result<Vec<Mismatch>, (usize, Erro
         .map_err(at(step.line))?;
     }
     Ok(mismatches)
+}
+
+fn by_name(values: &[(Name, Given)]) -> Vec<(&str, Given)> {
+    values.iter().map(|(key, value)| (&*key.text, value.clone())).collect()
 }
 
 fn list_of(lines: &[String]) -> String {
