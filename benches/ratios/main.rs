@@ -9,6 +9,7 @@ mod git;
 mod measure;
 mod programs;
 mod readers;
+mod worlds;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -89,6 +90,7 @@ fn main() -> Result<ExitCode> {
     bench.writing(arguments.get(1), &largest)?;
     bench.readers(&corpus)?;
     bench.git()?;
+    bench.worlds()?;
     Ok(if bench.all_hold { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
