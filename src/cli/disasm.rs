@@ -57,8 +57,9 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     let work = |source: &Source| {
         let input = source.read()?;
         let notes = input.notes().to_vec();
-        let listing = context.listing(&source.path, input)?;
+        let mut listing = context.listing(&source.path, input)?;
         let text = if arguments.csharp {
+            listing = listing.informed(&source.project, &source.inside);
             disassembler.run_with_csharp(listing.program(), context.api()?)
         } else {
             disassembler.run(listing.program())

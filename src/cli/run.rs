@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     let input = source.read()?;
     source.refuse_unknown_constants(&input)?;
     input.notes().iter().for_each(|note| console.note(path, note));
-    let listing = context.listing(path, input)?;
+    let listing = context.listing(path, input)?.informed(&source.project, &source.inside);
     let streams = RefCell::new(Streams::new());
     let mut machine = Machine::new(listing.program()).map_err(refusal(path))?;
     if !arguments.settings.is_empty() || !arguments.stubs.is_empty() {

@@ -1,6 +1,6 @@
 //! What a program says of the class that it was compiled from.
 
-use crate::program::Program;
+use crate::program::{Program, Value};
 
 /// Where UdonSharp 1.x and 0.x keep the name of the class.
 const CLASS_NAME_VARIABLES: [&str; 2] = ["__refl_typename", "__refl_const_intnl_udonTypeName"];
@@ -12,6 +12,18 @@ impl Program {
             let units = self.string_at(self.variables.find(name)?.address)?;
             Some(String::from_utf16_lossy(units))
         })
+    }
+
+    /// The ids of the class and of its base classes. Only a derived class lists them.
+    pub(crate) fn base_class_ids(&self) -> Vec<i64> {
+        let slot = self.variables.find("__refl_typeids").and_then(|it| self.slot(it.address));
+        let Some(Value::Object(array)) = slot.map(|it| &it.value) else { return Vec::new() };
+        match self.objects[array.index()].sole_entry() {
+            Some(Value::Packed { bytes, .. }) => {
+                bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }
 

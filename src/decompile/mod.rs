@@ -12,6 +12,7 @@ mod structure;
 mod tree;
 mod variables;
 
+pub(crate) use names::MADE_UP;
 pub use print::{Decompiled, Gap};
 pub(crate) use print::{Finished, Line, Member};
 

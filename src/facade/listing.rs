@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::path::Path;
 
 use codespan_reporting::files::line_starts;
 
@@ -12,6 +13,7 @@ use crate::catalog::Api;
 use crate::container::Error;
 use crate::disassemble;
 use crate::program::{Address, Program};
+use crate::project::Project;
 use crate::project::input::{Assembled, Input};
 
 /// How much of one line an excerpt shows.
@@ -29,6 +31,12 @@ impl Listing {
     pub fn new(input: Input, api: Option<&Api>) -> Result<Self, Error> {
         let (program, source) = input.assemble(api)?;
         Ok(Self { program, source })
+    }
+
+    /// Has the project [inform](Project::inform) the program, which is that of the file at `path`.
+    pub fn informed(mut self, project: &Project, path: &Path) -> Self {
+        project.inform(path, &mut self.program);
+        self
     }
 
     /// The program.

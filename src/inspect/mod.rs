@@ -17,7 +17,10 @@ mod methods;
 mod scene;
 
 pub use audit::{Ability, Audit, ComparedName, EventFacts, Url, VariableFacts};
-pub use crash::{Argument, Caller, Crash, Fit, Site, SourceLine, crashes, locate};
+pub use crash::{
+    Argument, Caller, Crash, Excerpt, Fit, ScriptPlace, Site, SourceLine, crashes, locate,
+};
+pub(crate) use crash::{Nearby, derives_from, nearby};
 pub use methods::Method;
 pub use scene::{
     Behaviour, BehaviourChange, Call, Datum, Link, Scene, Sender, Setting, Stage, ValueChange,

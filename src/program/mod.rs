@@ -3,10 +3,12 @@
 mod code;
 mod container;
 mod origin;
+mod script;
 mod source_map;
 mod tables;
 mod value;
 
+pub(crate) use self::script::{ScriptMethod, ScriptWord};
 pub use code::{Address, HeapIndex, Instruction, Opcode, OperandKind, Operation};
 pub use container::{Container, Generation};
 pub use origin::Origin;

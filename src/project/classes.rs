@@ -26,6 +26,6 @@ impl Project {
     }
 }
 
-fn id_of(full_name: &str) -> i64 {
+pub fn id_of(full_name: &str) -> i64 {
     i64::from_le_bytes(Sha256::digest(full_name).first_chunk().copied().unwrap_or_default())
 }

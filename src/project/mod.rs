@@ -16,13 +16,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod classes;
+pub(crate) mod classes;
+mod directives;
+mod family;
 pub(crate) mod files;
 mod guids;
 pub(crate) mod input;
 mod memory;
 pub(crate) mod names;
 mod origin;
+mod outline;
 mod parts;
 pub(crate) mod samples;
 pub(crate) mod script;

@@ -99,7 +99,7 @@ pub fn meta_of(path: &Path) -> PathBuf {
     path.with_added_extension("meta")
 }
 
-fn depth_of_top(path: &Path) -> Option<usize> {
+pub fn depth_of_top(path: &Path) -> Option<usize> {
     path.iter().position(|folder| folder == "Assets" || folder == "Packages")
 }
 

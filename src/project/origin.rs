@@ -13,7 +13,7 @@ impl Project {
         let source = parts.source.as_deref().or_else(|| self.source_of(path));
         program.origin = Origin {
             name: source.and_then(Path::file_stem).map(|it| it.to_string_lossy().into_owned()),
-            script: parts.script.and_then(|it| self.read(&it).ok()).map(Into::into),
+            methods: self.family(path, program).methods,
         };
     }
 }

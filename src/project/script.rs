@@ -1,5 +1,7 @@
 //! A C# script, as far as its words tell: what it declares and mentions, and what is only comment.
 
+use std::borrow::Cow;
+
 use logos::Logos;
 
 #[derive(Logos, Clone, Copy, PartialEq)]
@@ -41,6 +43,20 @@ impl Script {
     /// All but white space and comments.
     pub fn tokens(&self) -> impl Iterator<Item = &[u8]> {
         Token::lexer(&self.0).spanned().map(|(_, span)| &self.0[span])
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.0.split(|&byte| byte == b'\n').map(String::from_utf8_lossy)
+    }
+
+    /// The tokens that start on each of its lines.
+    pub fn tokens_by_line(&self) -> Vec<Vec<&[u8]>> {
+        let ends: Vec<_> = (0..self.0.len()).filter(|&at| self.0[at] == b'\n').collect();
+        let mut lines = vec![Vec::new(); ends.len() + 1];
+        for (_, span) in Token::lexer(&self.0).spanned() {
+            lines[ends.partition_point(|&end| end < span.start)].push(&self.0[span]);
+        }
+        lines
     }
 
     /// The tokens that bear on its program: all but the attributes that only the Inspector sees, and

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
+use super::family::Scripts;
 use super::files::{FileError, Files};
 use super::guids::{Among, Guids, guid_of};
 use super::names::joined;
@@ -22,6 +23,7 @@ pub struct Project {
     pub(super) sources: OnceLock<HashMap<PathBuf, PathBuf>>,
     /// The class that each type id names.
     pub(super) classes: OnceLock<HashMap<i64, String>>,
+    pub(super) scripts: OnceLock<Scripts>,
 }
 
 impl Project {
@@ -29,8 +31,8 @@ impl Project {
     pub fn new(name: impl Into<PathBuf>, files: impl Files + 'static) -> Self {
         let name = name.into();
         let places = vec![(PathBuf::new(), name.clone())];
-        let (guids, sources, classes) = Default::default();
-        Self { files: Box::new(files), name, places, guids, sources, classes }
+        let (guids, sources, classes, scripts) = Default::default();
+        Self { files: Box::new(files), name, places, guids, sources, classes, scripts }
     }
 
     /// Narrows the project to some files and folders, each with the name to show for it. What they

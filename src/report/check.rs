@@ -7,6 +7,7 @@ use crate::base::printable::shown;
 use crate::catalog::Api;
 use crate::container::Error;
 use crate::facade::check::Checker;
+use crate::project::input::Content;
 use crate::project::{FileError, Project};
 
 /// The findings in a text, a compiled program, a scene or a prefab.
@@ -41,11 +42,14 @@ impl FileFindings {
             let report = project.check_wiring(&scene, path, api);
             return Ok(Some(Self { report, caveats, name: name(path) }));
         }
-        let input = match project.input(path) {
+        let mut input = match project.input(path) {
             Err(error) if matches!(error.cause, Error::NotAProgram) => return Err(error),
             _ if is_sample() => return Ok(None),
             input => input?,
         };
+        if let Content::Compiled(program) = &mut input.content {
+            project.inform(path, program);
+        }
         let (is_text, caveats) =
             (input.text().is_some(), input.caveat().iter().map(ToString::to_string).collect());
         let checker = Checker::new().api(api).sdk(sdk_only);

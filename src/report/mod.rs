@@ -13,7 +13,7 @@ mod review;
 
 pub use self::check::FileFindings;
 pub use self::colours::Coloured;
-pub use self::explain::{Candidate, Exception, Explanation, Search};
+pub use self::explain::{Candidate, Exception, Explanation, Nearest, Quotation, Search};
 pub use self::failure::failure_text;
 pub use self::faults::{fault_details, needs_value};
 pub use self::info::{Facts, Found, ProgramFacts, SceneFacts, Unread};

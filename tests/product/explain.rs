@@ -214,3 +214,139 @@ fn a_fault_outside_an_extern_is_placed_by_its_counter() {
 fn a_log_without_exceptions_says_so() {
     explain("2026.03.01 10:00:00 Log - fine\n", &[LAMP]).exits(0).prints("no Udon exception found");
 }
+
+const SET_ACTIVE: &str = "UnityEngineGameObject.__SetActive__SystemBoolean__SystemVoid";
+const IS_NULL: &str = "Object reference not set to an instance of an object.";
+
+const GATE_SCRIPT: &str = "class Gate : Barrier\r\n{\r\n\tvoid Start()\r\n\t{\r\n\
+    \t\tgameObject.SetActive(false);\r\n\t\tbars.SetActive(false);\r\n\t\tsign.SetActive(false);\r\n\
+    \t\tcount = 1;\r\n\t}\r\n}\r\n";
+
+/// Its calls have the slots 1, 2 and 3, each with 4.
+fn gate(class: &str) -> String {
+    let calls = ["__this_UnityEngineGameObject_0", "bars", "sign"]
+        .map(|it| format!("PUSH, {it} PUSH, __const_SystemBoolean_0 EXTERN, \"{SET_ACTIVE}\"\n"));
+    format!(
+        ".data_start __refl_typename: %SystemString, \"{class}\" \
+         __this_UnityEngineGameObject_0: %UnityEngineGameObject, this \
+         .export bars bars: %UnityEngineGameObject, null \
+         .export sign sign: %UnityEngineGameObject, null \
+         __const_SystemBoolean_0: %SystemBoolean, false .data_end \
+         .code_start .export _start _start: {} .code_end",
+        calls.concat()
+    )
+}
+
+fn call([first, second]: [u32; 2]) -> String {
+    format!(
+        "  An exception occurred during EXTERN to '{SET_ACTIVE}'.\n      \
+         Parameter Addresses: 0x{first:08X}, 0x{second:08X}\n  \n"
+    )
+}
+
+fn cut_entry(slots: [u32; 2]) -> String {
+    "An exception occurred during Udon execution, this UdonBehaviour will be halted.\n\
+     VRC.Udon.VM.UdonVMException: The VM encountered an error!\nException Message:\n"
+        .to_owned()
+        + &call(slots)
+}
+
+fn echo(script: &str, line: u32, slots: [u32; 2]) -> String {
+    format!(
+        "[<color=#FF00FF>UdonSharp</color>] Assets/[Old] Park/{script}.cs({line},9): \
+         Udon runtime exception detected!\n{}  {IS_NULL}\n",
+        call(slots)
+    )
+}
+
+fn counts(log: &str) -> Vec<u64> {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.txt", log).write("lamp.asset", asset(LAMP));
+    let run = sandbox.run("explain log.txt lamp.asset --format json");
+    let answer: Value = serde_json::from_str(&run.stdout).unwrap();
+    answer["exceptions"].as_array().unwrap().iter().filter_map(|it| it["count"].as_u64()).collect()
+}
+
+#[test]
+fn the_scripts_name_chooses_among_programs() {
+    let (log, fence) = (echo("Gate", 6, [2, 4]), gate("Fence"));
+    let from_game = log.replace("Udon runtime", "VRChat client runtime Udon");
+    for log in [&log, &from_game, &log.replace('\n', " "), &log.replace('_', "\\_")] {
+        let run = explain(log, &[&fence, &gate("Park.Gate")]).exits(0).prints("`bars` is null");
+        assert!(!run.prints("Script: Assets/[Old] Park/Gate.cs(6,9)").stdout.contains("Fence"));
+    }
+    explain(log, &[&fence])
+        .exits(1)
+        .prints("No program fits")
+        .prints("another class than the log's");
+}
+
+#[test]
+fn a_base_classs_script_stands_for_the_classes_that_derive_from_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.txt", echo("Barrier", 1, [2, 4])).write("Assets/Gate.cs", GATE_SCRIPT);
+    sandbox.write("Assets/Barrier.cs", "class Barrier { void Shut() { bars.SetActive(false); } }");
+    sandbox
+        .write("Assets/0.asset", asset(&gate("Gate")))
+        .write("Assets/Fence.cs", "class Fence {}");
+    sandbox.write("Assets/1.asset", asset(&gate("Fence")));
+    let run = sandbox.run("explain log.txt .").exits(0).prints("Class: Gate");
+    assert!(!run.stdout.contains("Fence"));
+}
+
+#[test]
+fn a_script_alone_shows_its_line_unless_that_cant_have_thrown() {
+    let explain = |line| {
+        let sandbox = Sandbox::new();
+        sandbox.write("log.txt", echo("Gate", line, [2, 4])).write("Runtime/Gate.cs", GATE_SCRIPT);
+        sandbox.run("explain log.txt .")
+    };
+    explain(6).exits(0).prints(">     bars.SetActive(false);").prints("`bars` is null");
+    for line in [8, 800] {
+        explain(line).exits(1).prints("has changed since").prints("sign.SetActive(false);");
+    }
+}
+
+#[test]
+fn the_nearest_statement_of_another_build_is_offered_as_that() {
+    let run = explain(echo("Gate", 6, [9, 12]), &[&gate("Gate"), &gate("Fence")]).exits(1);
+    run.prints("another build").prints("Of 2 statements").prints("`sign` is null");
+    // The script's line says more than the slots do.
+    let sandbox = Sandbox::new();
+    sandbox.write("log.txt", echo("Gate", 6, [9, 12])).write("Assets/Gate.cs", GATE_SCRIPT);
+    let run = sandbox.write("Assets/0.asset", asset(&gate("Gate"))).run("explain log.txt .");
+    assert!(!run.prints("this: bars").stdout.contains("this: sign"));
+}
+
+#[test]
+fn a_call_that_cant_throw_is_never_blamed() {
+    let on_itself = cut_entry([1, 4]) + IS_NULL;
+    explain(on_itself, &[&gate("Gate")]).exits(1).prints("No program fits").prints("this: bars");
+    let anywhere = format!("An exception occurred during EXTERN to '{SET_ACTIVE}'.\n{IS_NULL}");
+    explain(anywhere, &[&gate("Gate")]).prints("2 places fit");
+}
+
+#[test]
+fn two_crashes_are_never_counted_as_one() {
+    let [first, second] = [[2, 4], [3, 4]];
+    assert_eq!(counts(&(echo("Gate", 6, first) + &echo("Fence", 6, first))), [1, 1]);
+    assert_eq!(counts(&(cut_entry(first) + &cut_entry(second))), [1, 1]);
+    assert_eq!(counts(&(cut_entry(first) + &echo("Gate", 7, second))), [1, 1]);
+    // The echoes of one frame come after all its entries.
+    let entries = [first, second, first].map(cut_entry).concat();
+    let echoes = [(6, first), (7, second), (6, first)].map(|(line, it)| echo("Gate", line, it));
+    assert_eq!(counts(&(entries + &echoes.concat())), [2, 1]);
+}
+
+#[test]
+fn a_cut_message_is_taken_from_its_repeat() {
+    let (cut, echo) = (cut_entry([2, 4]), echo("Gate", 6, [2, 4]));
+    let repeats = [cut.clone() + IS_NULL, echo.clone(), format!("And then:\n{echo}")];
+    let cuts = [cut.clone(), format!("{cut}Object refer\n")];
+    let logs =
+        repeats.map(|it| cut.clone() + &it).into_iter().chain(cuts.map(|it| echo.clone() + &it));
+    for log in logs.chain([format!("{}\n{echo}", &cut[..cut.find("Boolean").unwrap()])]) {
+        let run = explain(log, &[&gate("Gate")]).exits(0).prints(IS_NULL).prints("`bars` is null");
+        assert_eq!(run.stdout.matches("Udon exception").count(), 1);
+    }
+}

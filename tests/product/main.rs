@@ -25,6 +25,7 @@ mod library;
 mod limits;
 mod lsp;
 mod manual;
+mod names;
 mod overwriting;
 mod projects;
 mod rebuilds;

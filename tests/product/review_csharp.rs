@@ -85,14 +85,17 @@ fn private_methods_keep_their_names_when_another_comes_before_them() {
         ],
     );
     let expected = [
-        "+Log4();",
-        "+private void Log4()",
+        "+anon_Log_C1();",
+        "+private void anon_Log_C1()",
         "+Debug.Log(\"c1\");",
         "-Debug.Log(\"b2\");",
         "+Debug.Log(\"b3\");",
     ];
     assert_eq!(statements(&review), expected, "{review}");
-    assert!(review.contains("function added: Log4\n  function changed: Log2\n"), "{review}");
+    assert!(
+        review.contains("function added: anon_Log_C1\n  function changed: anon_Log_B1\n"),
+        "{review}"
+    );
 }
 
 #[test]
@@ -168,7 +171,7 @@ fn what_csharp_does_not_show_is_shown_as_instructions_or_named() {
     assert_eq!(statements(&whole), ["+NOP"]);
     assert!(whole.contains("only instructions changed: the C# is the same\n"));
     let partly = review(&old, &[("main", &["c", "call a"]), ("a", &["nop", "b"])]);
-    assert!(partly.contains("only instructions changed: Log\n"), "{partly}");
+    assert!(partly.contains("only instructions changed: anon_Log\n"), "{partly}");
     let sandbox = committed("a.asset", class(&old));
     sandbox.run("git install --csharp").exits(0);
     sandbox
@@ -204,7 +207,8 @@ fn a_helper_that_programs_share_is_shown_once_whatever_it_is_called() {
             [("main", &["call b", "call a"]), ("b", &["own"]), ("a", &[words])];
         sandbox.write(&format!("{side}/2.asset"), class(&methods));
     }
-    let review = sandbox.run("diff --csharp a b").exits(1).prints("Door: Log\n  Door: Log2\n");
+    let review =
+        sandbox.run("diff --csharp a b").exits(1).prints("Door: anon_Log\n  Door: anon_Log_New\n");
     assert_eq!(statements(&review.stdout).len(), 2);
 }
 
@@ -220,7 +224,7 @@ fn one_change_in_the_copies_of_a_helper_is_shown_once() {
         sandbox.write("a.asset", with(firsts, "old")).write("b.asset", with(firsts, "new"));
         let review = sandbox.run("diff --csharp a.asset b.asset").exits(1).stdout;
         assert_eq!(
-            review.contains("Shared change 1, in 2 methods\n  Door: Log, Log2\n"),
+            review.contains("Shared change 1, in 2 methods\n  Door: anon_Log_Type"),
             is_shared
         );
         assert_eq!(statements(&review).len(), if is_shared { 2 } else { 4 }, "{review}");

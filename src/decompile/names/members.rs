@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::hints::{for_helper, for_method, for_type, held_name};
+use super::hints::{for_type, held_name};
 use super::identifiers::{Taken, identifier, lower_camel, upper_camel};
-use crate::catalog::Event;
-use crate::compilers::{Purpose, method_name, property_of_backing_field};
+use super::private::{self, held_method_name, passes_for_event};
+use crate::compilers::{Purpose, property_of_backing_field};
 use crate::decompile::tree::{
     Class, Expr, Method, MethodId, Passing, Statement, Storage, Uses, Var, visit_heads,
 };
@@ -30,6 +30,8 @@ pub struct Property {
     pub setter: Option<MethodId>,
     /// The field of a `{ get; set; }`.
     pub backing: Option<Var>,
+    /// The program doesn't hold its name.
+    pub is_made_up: bool,
 }
 
 pub fn name(class: &mut Class, uses: &Uses) -> Members {
@@ -43,7 +45,8 @@ pub fn name(class: &mut Class, uses: &Uses) -> Members {
             names.claim_exactly(&identifier(symbol.or(held_name(class, var)).unwrap_or_default()));
     }
     let shown: Vec<_> = class.method_ids().filter(|&id| class[id].body.is_some()).collect();
-    let mut properties = properties(class, &shown, &mut names);
+    let in_script = private::in_script(class, &shown);
+    let mut properties = properties(class, &shown, &in_script, &mut names);
     let mut accessors = HashMap::default();
     for (index, property) in properties.iter_mut().enumerate() {
         for (verb, accessor) in [("get", property.getter), ("set", property.setter)] {
@@ -52,6 +55,10 @@ pub fn name(class: &mut Class, uses: &Uses) -> Members {
             accessors.insert(accessor, index);
         }
         property.backing = backing_field(class, uses, property);
+        let is_unnamed = |id| held_method_name(&class[id]).is_none();
+        property.is_made_up = property.getter.is_none()
+            && property.backing.is_none()
+            && property.setter.is_some_and(is_unnamed);
     }
     let backing: HashSet<_> = properties.iter().filter_map(|it| it.backing).collect();
     fields.retain(|field| !backing.contains(field));
@@ -60,7 +67,7 @@ pub fn name(class: &mut Class, uses: &Uses) -> Members {
         .filter(|id| !accessors.contains_key(id))
         .partition(|&id| class[id].event.is_some());
     name_exported(class, exported, &mut names);
-    let helpers = name_private(class, private, &mut names);
+    let helpers = private::name(class, private, &in_script, &mut names);
     for var in unnamed {
         let wish = held_name(class, var)
             .map_or_else(|| for_type(&class[var].ty), |it| identifier(&lower_camel(it)));
@@ -87,30 +94,18 @@ fn shown_fields(class: &Class, uses: &Uses) -> Vec<Var> {
     .collect()
 }
 
-fn held_method_name<'p>(method: &Method<'p>) -> Option<&'p str> {
-    // VRChat never runs an `_update` that isn't exported, so that is no `Update`.
-    let label = method.label.map(|it| if Event::find(it).is_some() { it } else { method_name(it) });
-    method.event.map(method_name).or(label)
-}
-
-/// Whether UdonSharp takes a method of this name and these parameters for one of VRChat's events.
-fn passes_for_event(class: &Class, method: MethodId, name: &str) -> bool {
-    let parameters = &class[method].parameters;
-    let event = Event::find(&format!("_{}", lower_camel(name))).filter(|it| it.method == name);
-    class[method].built_in().is_none()
-        && event.is_some_and(|event| {
-            let types = parameters.iter().map(|(var, _)| &*class[*var].ty.udon);
-            parameters.is_empty() || types.eq(event.parameters.iter().map(|it| it.ty))
-        })
-}
-
 /// The field of `return field;`.
 fn returned_field(class: &Class, getter: MethodId) -> Option<Var> {
     let [only] = class[getter].body.as_deref()? else { return None };
     only.as_simple()?.as_returned()?.as_read().filter(|&var| class[var].storage == Storage::Field)
 }
 
-fn properties(class: &Class, methods: &[MethodId], names: &mut Taken) -> Vec<Property> {
+fn properties(
+    class: &Class,
+    methods: &[MethodId],
+    in_script: &HashMap<MethodId, String>,
+    names: &mut Taken,
+) -> Vec<Property> {
     let is_setter = |method: &Method| {
         method.result.is_none()
             && matches!(method.parameters[..], [(var, Passing::Value)] if held_name(class, var) == Some("value"))
@@ -144,7 +139,9 @@ fn properties(class: &Class, methods: &[MethodId], names: &mut Taken) -> Vec<Pro
         let own_name = |field| {
             let name = held_name(class, field)?;
             let backed = property_of_backing_field(name).map(identifier);
-            backed.or_else(|| class[id].callback.map(|_| identifier(&upper_camel(name))))
+            let written = in_script.get(&id).and_then(|it| it.strip_prefix("set_"));
+            let name = written.map_or_else(|| upper_camel(name), str::to_owned);
+            backed.or_else(|| class[id].callback.map(|_| identifier(&name)))
         };
         let Some(name) =
             field.and_then(|field| by_field.get(&field).cloned().or_else(|| own_name(field)))
@@ -221,25 +218,4 @@ fn name_exported(class: &mut Class, mut methods: Vec<MethodId>, names: &mut Take
             names.claim_exactly(&identifier(event))
         };
     }
-}
-
-/// Gives the names of UdonSharp's helpers.
-fn name_private(class: &mut Class, methods: Vec<MethodId>, names: &mut Taken) -> HashSet<String> {
-    let mut helpers = HashSet::default();
-    let mut wishes = Vec::new();
-    for id in methods {
-        let method = &class[id];
-        let helper = for_helper(class, method);
-        helpers.extend(helper.clone().filter(|it| !names.has(it)));
-        let held = held_method_name(method)
-            .map(|name| identifier(name.strip_prefix("__").unwrap_or(name)));
-        let candidates = [held, helper].into_iter().enumerate();
-        let wish = candidates.into_iter().find_map(|(rank, wish)| Some((rank, wish?)));
-        wishes.push((wish.unwrap_or_else(|| (2, for_method(class, method))), id));
-    }
-    wishes.sort_by_key(|((rank, _), _)| *rank);
-    for ((_, wish), id) in wishes {
-        class[id].name = names.claim(&wish, |name| !passes_for_event(class, id, name));
-    }
-    helpers
 }

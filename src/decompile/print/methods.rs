@@ -30,7 +30,8 @@ impl<'a> Printer<'a, '_> {
                     if property.getter.into_iter().chain(property.setter).min() == Some(id) =>
                 {
                     self.blank_line();
-                    self.write_member(&property.name, None, |printer| printer.property(property));
+                    let write = |printer: &mut Self| printer.property(property);
+                    self.write_member(&property.name, None, write).is_made_up = property.is_made_up;
                 }
                 Some(_) => {}
                 None => {

@@ -2,6 +2,7 @@
 //!
 //! Nothing can be paired here, and one new `flag` would turn each later `flag2` into `flag3`. So
 //! where made-up names are numbered, each gets a tag of what it names in the place of its number.
+//! Methods keep the names that every command shows.
 
 use foldhash::HashMap;
 
@@ -14,10 +15,8 @@ pub fn text(parts: &[Part]) -> String {
         Word::Part(index) => Some(parts[index].name),
         _ => None,
     });
-    let made_up = parts.iter().filter(|part| part.is_made_up).map(|part| match part.kind {
-        Kind::Method => (part.name, part.keys()),
-        _ => (part.name, uses.remove(part.name).unwrap_or_default()),
-    });
+    let made_up = parts.iter().filter(|part| part.is_made_up && part.kind == Kind::Field);
+    let made_up = made_up.map(|part| (part.name, uses.remove(part.name).unwrap_or_default()));
     let (renames, mut text) = (tagged(made_up.collect()), String::new());
     // The order of the fields is that of the slots, which is no part of what the program does.
     let mut sorted: Vec<_> = parts.iter().collect();
@@ -77,7 +76,7 @@ fn tagged<'a>(mut names: Vec<(&'a str, Vec<&str>)>) -> Renames<'a> {
     renames
 }
 
-/// A method's first line is only its signature, so at least two count.
+/// The first line may be only a declaration, so at least two count.
 fn starts<'l>(lines: &'l [&'l str]) -> impl Iterator<Item = &'l [&'l str]> {
     (lines.len().min(2)..=lines.len().min(MOST_LINES)).map(|length| &lines[..length])
 }

@@ -5,7 +5,7 @@
 //!
 //! 1. [`parts`] cuts each class into its fields and methods, with a mark for each made-up name.
 //! 2. [`pairing`] pairs those by name, then by content, and then by where paired methods use them.
-//! 3. [`naming`] pairs the locals of each pair, and prints the new side in the old one's names.
+//! 3. [`naming`] pairs the locals of each pair, and prints both sides in one's names.
 //! 4. [`statements`] diffs each pair, whatever the order of the parts, and [`lines`] whatever the depth.
 //!
 //! What C# doesn't show is named in the summary, or shown as instructions. [`unseen`] finds that
@@ -23,7 +23,7 @@ mod unseen;
 
 use std::collections::BTreeSet;
 
-use self::naming::without_number;
+use self::naming::stem;
 use self::owners::Owners;
 use self::parts::Kind;
 use self::statements::{Pair, Statements};
@@ -71,7 +71,7 @@ pub fn translate(
     let is_in_gap = |hunk: &Hunk| owners.get(&*hunk.function).is_some_and(|it| it.has_gap());
     diff.hunks.extend(declarations::in_gaps(in_data, &pairs));
     diff.hunks.extend(in_code.into_iter().filter(is_in_gap));
-    let with_stem = |name: String| (name.clone(), without_number(&name).to_owned());
+    let with_stem = |name: String| (name.clone(), stem(&name).to_owned());
     diff.made_up.extend(made_up.into_iter().map(with_stem));
     Ok(())
 }

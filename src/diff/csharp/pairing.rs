@@ -35,9 +35,11 @@ pub fn of<'a>(sides: [&'a [Part<'a>]; 2]) -> Partners {
     let mut pairing = Pairing { sides, partners, unread: Vec::new() };
     let chosen = |part: &'a Part| (!part.is_made_up).then_some((part.kind, part.name));
     let content = |part: &'a Part| Some(part.keys());
+    let in_script = |part: &'a Part| part.is_named_by_script.then_some(part.name);
     // Overloads go by their signatures first.
     pairing.pair_by(|part| chosen(part).zip(part.signature()), Ties::InOrder);
     pairing.pair_by(chosen, Ties::InOrder);
+    pairing.pair_by(in_script, Ties::Left);
     pairing.pair_by(content, Ties::Left);
     pairing.follow_uses();
     pairing.pair_by(content, Ties::InOrder);

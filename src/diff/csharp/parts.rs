@@ -48,7 +48,9 @@ pub struct Line<'a> {
 pub struct Part<'a> {
     pub kind: Kind,
     pub name: &'a str,
+    /// The program doesn't hold its name, so a new one is no change to the program.
     pub is_made_up: bool,
+    pub is_named_by_script: bool,
     /// Something in it can't be said in C#.
     pub has_gap: bool,
     pub starts: Vec<Address>,
@@ -69,6 +71,11 @@ pub fn of<'a>(class: &'a Decompiled, program: &Program) -> Vec<Part<'a>> {
     let numbered = (1..).zip(&groups).filter(|(_, group)| group[0].is_made_up);
     let made_up: HashMap<_, _> = numbered.map(|(index, group)| (&*group[0].name, index)).collect();
     let gaps: HashSet<_> = class.gaps.iter().map(|gap| &gap.member).collect();
+    // Overloads are told apart by their order, which may have changed.
+    let mut written = HashMap::<_, usize>::default();
+    for method in &program.origin.methods {
+        *written.entry(&*method.name).or_default() += 1;
+    }
     let part = |group: &Vec<&'a Member>| {
         let locals =
             group.iter().flat_map(|member| &member.made_up_locals).map(|it| &**it).collect();
@@ -81,6 +88,7 @@ pub fn of<'a>(class: &'a Decompiled, program: &Program) -> Vec<Part<'a>> {
             kind: if starts.is_empty() { Kind::Field } else { Kind::Method },
             name: &group[0].name,
             is_made_up: group[0].is_made_up,
+            is_named_by_script: written.get(&*group[0].name) == Some(&1),
             has_gap: group.iter().any(|member| gaps.contains(&member.name)),
             starts,
             position: group[0].lines.start,
@@ -104,6 +112,7 @@ fn head<'a>(class: &'a Decompiled, program: &Program) -> Part<'a> {
         kind: Kind::Class,
         name: "class",
         is_made_up: false,
+        is_named_by_script: false,
         has_gap: false,
         starts: Vec::new(),
         position: lines.clone().next().map_or(0, |(position, _)| position),

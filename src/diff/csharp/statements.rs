@@ -40,8 +40,8 @@ impl Pair<'_> {
 
 pub fn compare<'a>(sides: [&'a [Part<'a>]; 2]) -> Statements<'a> {
     let partners = pairing::of(sides);
-    let renames = [Renames::default(), naming::of_parts(sides, &partners)];
-    let mut made_up: Vec<_> = renames[1].values().cloned().collect();
+    let renames = [naming::of_parts(sides, &partners), Renames::default()];
+    let mut made_up: Vec<_> = renames[0].values().cloned().collect();
     made_up.extend(
         sides.into_iter().flatten().filter(|it| it.is_made_up).map(|it| it.name.to_owned()),
     );

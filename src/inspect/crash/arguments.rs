@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::log::Report;
+use super::report::Report;
 use crate::analysis::Operand;
 use crate::base::printable::shortened;
 use crate::catalog::{Api, udon_name};
@@ -31,6 +31,8 @@ pub struct Argument {
     pub is_public: bool,
     #[serde(skip)]
     pub(super) is_constant: bool,
+    #[serde(skip)]
+    pub(super) is_zero: bool,
 }
 
 pub fn arguments(
@@ -64,6 +66,7 @@ pub fn arguments(
             .unwrap_or_else(|| slot.map_or("…".to_owned(), |slot| format!("slot {}", slot.0)));
         let declared =
             slot.and_then(|slot| flow.program.slot(slot)).map(|slot| udon_name(&slot.ty));
+        let first_value = constant.and_then(|slot| flow.program.slot(slot)).map(|it| &it.value);
         Argument {
             role: match listed.and_then(|it| it.parameters.get(index)) {
                 _ if index < first => "this".to_owned(),
@@ -74,8 +77,8 @@ pub fn arguments(
             ty: declared.filter(|_| ty == "SystemObject").unwrap_or(ty.to_owned()),
             value: slot.and_then(|slot| report.value(slot)).map(str::to_owned),
             is_public: variable.is_some_and(|slot| flow.analysis.writes.is_exported(slot)),
-            is_constant: (constant.and_then(|slot| flow.program.slot(slot)))
-                .is_some_and(|slot| slot.value != Value::Null),
+            is_constant: first_value.is_some_and(|it| *it != Value::Null),
+            is_zero: matches!(first_value, Some(Value::Scalar(it)) if it.bits() == 0),
         }
     };
     typed.map(argument).collect()

@@ -2,100 +2,32 @@
 
 use foldhash::HashMap;
 
+use super::repeats;
+use super::report::{Crash, Report, ScriptPlace};
 use crate::base::limits::Limit;
 use crate::base::printable::shortened;
+use crate::catalog::fits_any;
 use crate::container::{Encoding, Error};
 use crate::container::{HALTED, VM_ERROR};
 use crate::program::{Address, HeapIndex};
 
-/// UdonSharp's editor repeats each exception after these words.
-const ECHO: &str = "Udon runtime exception detected";
+/// UdonSharp's editor repeats each exception after one of these: its own, or one from the game.
+const ECHOES: [&str; 2] = ["Udon runtime exception detected", "runtime Udon exception detected"];
 const EXTERN: &str = "An exception occurred during EXTERN to '";
 const SLOTS: &str = "Parameter Addresses:";
 const COUNTER: &str = "Program Counter was at";
+
+const SLOT_LENGTH: usize = "0x00000000".len();
+
+/// The lines that may stand where a message is missing: rules, headings, and Unity's stack trace.
+const NO_MESSAGES: &str =
+    "---* *Message: UnityEngine.Debug* UnityEngine.Logger* UnityEngine.StackTrace*";
 
 /// What a web page gives for a space.
 const NO_BREAK_SPACE: char = '\u{A0}';
 
 /// The most that is kept of a message, and of a dumped value.
 const LONGEST_TEXT: usize = 1000;
-
-/// One Udon exception, with those that repeat it exactly.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Crash {
-    /// The line of the log on which it first starts.
-    pub line: usize,
-    /// The time on that line, if it has one.
-    pub time: Option<String>,
-    /// How often it stands in the log.
-    pub count: usize,
-    pub(super) report: Report,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Report {
-    pub message: String,
-    /// The .NET type of the innermost exception.
-    pub exception: String,
-    pub counter: Option<Address>,
-    pub name: Option<String>,
-    pub slots: Vec<HeapIndex>,
-    /// From the bottom up.
-    pub stack: Vec<HeapIndex>,
-    /// The first line of each value, one after the other.
-    values: String,
-    /// Each dumped slot in rising order, with where its value ends.
-    rows: Vec<(HeapIndex, u32)>,
-}
-
-impl Crash {
-    /// What the exception says.
-    pub fn message(&self) -> &str {
-        &self.report.message
-    }
-
-    /// The program counter.
-    pub fn counter(&self) -> Option<Address> {
-        self.report.counter
-    }
-
-    /// The extern that threw.
-    pub fn extern_name(&self) -> Option<&str> {
-        self.report.name.as_deref()
-    }
-
-    /// Whether the log has the heap's values.
-    pub fn has_dump(&self) -> bool {
-        !self.report.rows.is_empty()
-    }
-
-    /// The UdonSharp class that the heap dump names.
-    pub fn class(&self) -> Option<&str> {
-        let id = self.report.value(HeapIndex(0))?;
-        id.parse::<i64>().ok().filter(|id| i32::try_from(*id).is_err())?;
-        self.report.value(HeapIndex(1))
-    }
-}
-
-impl Report {
-    /// Whether this is the extern that threw. A bug report's Markdown takes its `__` for bold type.
-    pub fn names_extern(&self, name: impl Iterator<Item = u16>) -> bool {
-        let is_kept = |unit: &u16| *unit != u16::from(b'_');
-        let logged = self.name.as_ref().map(|name| name.encode_utf16().filter(is_kept));
-        logged.is_some_and(|logged| logged.eq(name.filter(is_kept)))
-    }
-
-    pub fn value(&self, slot: HeapIndex) -> Option<&str> {
-        let row = self.rows.binary_search_by_key(&slot, |row| row.0).ok()?;
-        let start = row.checked_sub(1).map_or(0, |before| self.rows[before].1);
-        Some(&self.values[start as usize..self.rows[row].1 as usize])
-    }
-
-    pub fn last_slot(&self) -> Option<HeapIndex> {
-        self.rows.iter().rev().map(|row| row.0).find(|&slot| self.value(slot) != Some("null"))
-    }
-}
 
 /// The Udon exceptions in the content of a log, or in a pasted piece of one, in order.
 pub fn crashes(log: &[u8]) -> Result<Vec<Crash>, Error> {
@@ -114,13 +46,20 @@ pub fn crashes(log: &[u8]) -> Result<Vec<Crash>, Error> {
         if line.contains(NO_BREAK_SPACE) {
             line = line.replace(NO_BREAK_SPACE, " ").into();
         }
+        // So text looks that was escaped for Markdown.
+        if line.contains("\\_") && reader.part != Part::Heap {
+            line = line.replace("\\_", "_").into();
+        }
         reader.line(number, &line)?;
     }
     reader.finish()?;
-    let mut crashes: Vec<_> =
-        reader.done.into_iter().map(|(report, crash)| Crash { report, ..crash }).collect();
-    crashes.sort_by_key(|crash| crash.line);
-    Ok(crashes)
+    let [entries, echoes] = reader.done.map(|done| {
+        let mut crashes: Vec<_> =
+            done.into_iter().map(|(report, crash)| Crash { report, ..crash }).collect();
+        crashes.sort_by_key(|crash| crash.line);
+        crashes
+    });
+    Ok(repeats::joined(entries, echoes))
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -141,15 +80,15 @@ struct Reader {
     part: Part,
     current: Crash,
     is_echo: bool,
-    /// The extern and the slots of the last exception.
-    previous: Option<(Option<String>, Vec<HeapIndex>)>,
-    done: HashMap<Report, Crash>,
+    /// The VM's entries, and the echoes.
+    done: [HashMap<Report, Crash>; 2],
 }
 
 impl Reader {
     fn line(&mut self, number: usize, line: &str) -> Result<(), Limit> {
         // Bug reports quote logs.
-        let line = line.trim_start_matches(['\u{FEFF}', ' ', '\t', '>']).trim_end();
+        let line = line.trim_start_matches(['\u{FEFF}', ' ', '\t', '>', '`']).trim_end();
+        let line = line.trim_end_matches('`');
         if self.part == Part::Heap && self.row(line) {
             return Ok(());
         }
@@ -157,8 +96,8 @@ impl Reader {
         let is_udons = line.contains("n exception occurred") || line.contains("Udon");
         let starts = is_udons
             && (line.contains(HALTED)
-                || line.contains(ECHO)
-                || (line.contains(VM_ERROR) && self.part != Part::Heading)
+                || is_echo(line)
+                || (line.contains(VM_ERROR) && !self.has_only_heading())
                 || (line.contains(EXTERN) && self.is_done_with_extern(line)));
         if starts || time.is_some() {
             self.finish()?;
@@ -166,12 +105,19 @@ impl Reader {
         if starts {
             self.current =
                 Crash { line: number, time: time.map(str::to_owned), ..Crash::default() };
-            (self.part, self.is_echo) = (Part::Heading, line.contains(ECHO));
+            (self.part, self.is_echo) = (Part::Heading, is_echo(line));
+            self.current.report.script = script_in(line).filter(|_| self.is_echo);
         }
         if self.part != Part::Outside {
             self.inside(line);
         }
         Ok(())
+    }
+
+    fn has_only_heading(&self) -> bool {
+        let Report { name, message, .. } = &self.current.report;
+        self.part == Part::Heading
+            || self.is_echo && self.part == Part::Message && name.is_none() && message.is_empty()
     }
 
     /// Whether a line that names an extern can't belong to the exception that is being read.
@@ -187,8 +133,16 @@ impl Reader {
             report.name = name.split('\'').next().map(|name| shortened(name, LONGEST_TEXT));
         }
         if let Some(slots) = after(SLOTS).filter(|_| report.slots.is_empty()) {
-            report.slots =
-                slots.split([' ', ',']).filter(|it| !it.is_empty()).map_while(hex).collect();
+            let mut rest = slots.trim_start();
+            while let Some(slot) = rest.get(..SLOT_LENGTH).and_then(hex) {
+                report.slots.push(slot);
+                rest = rest[SLOT_LENGTH..].trim_start_matches([' ', ',']);
+            }
+            // A chat joins the lines of what is pasted into it.
+            if rest.starts_with(char::is_alphabetic) && report.message.is_empty() {
+                let message = rest.split(" ---").next().unwrap_or(rest);
+                report.message = shortened(message, LONGEST_TEXT);
+            }
         }
         if let Some(counter) = after(COUNTER).filter(|_| report.counter.is_none()) {
             let mut words = counter.split(|it: char| !it.is_ascii_digit());
@@ -201,7 +155,8 @@ impl Reader {
                 report.message = shortened(message, LONGEST_TEXT);
             }
         }
-        let is_marked = [HALTED, VM_ERROR, ECHO, EXTERN, SLOTS].iter().any(|it| line.contains(it));
+        let is_marked =
+            is_echo(line) || [HALTED, VM_ERROR, EXTERN, SLOTS].iter().any(|it| line.contains(it));
         self.part = match (line, self.part) {
             ("Stack Dump:", _) => Part::Stack,
             ("Heap Dump:", _) => Part::Heap,
@@ -210,7 +165,7 @@ impl Reader {
             (_, Part::Heading | Part::Message) if line.contains(COUNTER) => Part::Counter,
             (_, Part::Heading) if is_marked && !line.contains(HALTED) => Part::Message,
             (_, Part::Heading | Part::Message) if !is_marked && report.message.is_empty() => {
-                if !line.starts_with("---") && !line.ends_with("Message:") {
+                if !fits_any(NO_MESSAGES, line) {
                     report.message = shortened(line, LONGEST_TEXT);
                 }
                 self.part
@@ -226,7 +181,7 @@ impl Reader {
     /// Says whether the line is a row of the heap dump. A string's later lines aren't.
     fn row(&mut self, line: &str) -> bool {
         let report = &mut self.current.report;
-        let Some((slot, value)) = line.split_at_checked(10) else { return false };
+        let Some((slot, value)) = line.split_at_checked(SLOT_LENGTH) else { return false };
         let (Some(slot), Some(value)) = (hex(slot), value.strip_prefix(':')) else { return false };
         if report.rows.last().is_none_or(|last| last.0 < slot) {
             report.values += &shortened(value.strip_prefix(' ').unwrap_or(value), LONGEST_TEXT);
@@ -241,14 +196,28 @@ impl Reader {
         }
         let mut crash = std::mem::take(&mut self.current);
         let report = std::mem::take(&mut crash.report);
-        let call = Some((report.name.clone(), report.slots.clone()));
-        if self.is_echo && self.previous.take() == call {
-            return Ok(());
-        }
-        self.previous = call.filter(|_| !self.is_echo);
-        self.done.entry(report).or_insert(crash).count += 1;
-        Limit::LOG_EXCEPTIONS.check(self.done.len())
+        self.done[usize::from(self.is_echo)].entry(report).or_insert(crash).count += 1;
+        Limit::LOG_EXCEPTIONS.check(self.done.iter().map(HashMap::len).sum())
     }
+}
+
+fn is_echo(line: &str) -> bool {
+    ECHOES.iter().any(|it| line.contains(it))
+}
+
+/// That of `[UdonSharp] Assets/Door.cs(12,30): …`.
+fn script_in(line: &str) -> Option<ScriptPlace> {
+    let (before, after) = line.split_once(".cs(")?;
+    let (line, column) = after.split_once(')')?.0.split_once(',')?;
+    let path = before.replace('\\', "/");
+    // A folder's name may have brackets too.
+    let in_project = ["Assets/", "Packages/"].iter().filter_map(|top| path.find(top)).min();
+    let start = in_project.or(path.rfind(']').map(|at| at + 1)).unwrap_or(0);
+    Some(ScriptPlace {
+        path: shortened(path[start..].trim(), LONGEST_TEXT) + ".cs",
+        line: line.trim().parse().ok()?,
+        column: column.trim().parse().ok()?,
+    })
 }
 
 fn hex(word: &str) -> Option<HeapIndex> {

@@ -1,6 +1,6 @@
 //! Decides whether a program can be the one that crashed.
 
-use super::log::Report;
+use super::report::Report;
 use crate::analysis::{Analysis, BlockId, Operand};
 use crate::base::scalar::ScalarKind;
 use crate::catalog::Signature;
@@ -11,6 +11,9 @@ use crate::program::{HeapIndex, Opcode, Program, Value};
 /// Without a counter, one call may stand in this many places before the rest are left out.
 const MOST_PLACES: usize = 64;
 
+/// About how much code a compiler makes for each slot.
+const BYTES_FOR_A_SLOT: u32 = 32;
+
 /// An instruction at which a crash can have happened.
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -20,16 +23,22 @@ pub struct Place {
 }
 
 pub fn has_instruction(program: &Program, report: &Report) -> bool {
-    let is_named = |slot| {
-        program.string_at(slot).is_some_and(|units| report.names_extern(units.iter().copied()))
-    };
+    let is_named = |slot| holds_extern(program, slot, report);
     match (report.counter.map(|counter| program.instruction_at(counter)), &report.name) {
         (Some(Some(it)), Some(_)) => {
             it.opcode() == Some(Opcode::Extern) && it.slot().is_some_and(is_named)
         }
         (Some(instruction), _) => instruction.is_some(),
-        (None, _) => program.slots().any(|(slot, _)| is_named(slot)),
+        (None, _) => has_extern(program, report),
     }
+}
+
+pub fn has_extern(program: &Program, report: &Report) -> bool {
+    program.slots().any(|(slot, _)| holds_extern(program, slot, report))
+}
+
+fn holds_extern(program: &Program, slot: HeapIndex, report: &Report) -> bool {
+    program.string_at(slot).is_some_and(|units| report.names_extern(units.iter().copied()))
 }
 
 /// One for each position that has the counter, the extern and its slots, as far as the log gives them.
@@ -55,7 +64,10 @@ pub fn places(flow: &Flow, report: &Report) -> Vec<Place> {
             .collect(),
         (None, Some(Some(position))) => (graph.blocks())
             .filter(|(_, block)| block.code.contains(&position))
-            .map(|(block, _)| Place { position, block, step: None })
+            .map(|(id, block)| {
+                let step = block.steps.clone().find(|&it| graph.steps[it].position == position);
+                Place { position, block: id, step }
+            })
             .collect(),
         (None, _) => Vec::new(),
     };
@@ -63,6 +75,29 @@ pub fn places(flow: &Flow, report: &Report) -> Vec<Place> {
     places.dedup_by_key(|place| place.position);
     places.truncate(MOST_PLACES);
     places
+}
+
+/// Every call of the logged extern, with how far its slots and its address are from the log's. An
+/// edit shifts both a little.
+pub fn calls_by_distance(flow: &Flow, report: &Report) -> Vec<(u64, Place)> {
+    let Analysis { code, graph, .. } = flow.analysis;
+    let is_named = |name: &str| report.names_extern(name.encode_utf16());
+    let mut calls = Vec::new();
+    for (index, step) in graph.steps.iter().enumerate() {
+        if !code.extern_name(step.position).is_some_and(is_named) {
+            continue;
+        }
+        let pairs = graph.operands(step).iter().rev().zip(report.slots.iter().rev());
+        let slots =
+            pairs.filter_map(|(it, logged)| Some(u64::from(it.slot()?.0.abs_diff(logged.0))));
+        let bytes = report.counter.map_or(0, |it| it.0.abs_diff(code.address(step.position).0));
+        let place = Place { position: step.position, block: step.block, step: Some(index) };
+        calls.push((slots.sum::<u64>() + u64::from(bytes / BYTES_FOR_A_SLOT), place));
+    }
+    calls.sort_by_key(|(distance, place)| (*distance, place.position));
+    calls.dedup_by_key(|(_, place)| place.position);
+    calls.truncate(MOST_PLACES);
+    calls
 }
 
 /// The values that a heap dump of a program must show.

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::arguments::{Argument, arguments};
-use super::cause::cause;
-use super::log::Report;
+use super::cause::{can_throw, cause};
 use super::matching::Place;
+use super::report::Report;
 use crate::analysis::{Analysis, BlockId, FunctionId, Link, Origin};
 use crate::base::printable::shortened;
 use crate::catalog::Api;
@@ -17,8 +17,8 @@ use crate::program::{Address, HeapIndex};
 const MOST_CALLERS: usize = 32;
 
 /// How many lines are shown before and after the statement, and how much of each.
-const LINES_AROUND: usize = 3;
-const LONGEST_LINE: usize = 400;
+pub const LINES_AROUND: usize = 3;
+pub const LONGEST_LINE: usize = 400;
 
 /// Where in a program a crash happened.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -40,7 +40,7 @@ pub struct Site {
     pub cause: Option<String>,
 }
 
-/// A line of decompiled C#.
+/// A line of C#.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct SourceLine {
@@ -73,19 +73,25 @@ impl<'a> Describer<'a> {
         Self { flow, methods, api }
     }
 
-    pub fn site(&self, report: &Report, place: Place) -> Site {
+    /// `None` if the instruction there can't fail as the log says.
+    pub fn site(&self, report: &Report, place: Place) -> Option<Site> {
         let Analysis { code, graph, .. } = self.flow.analysis;
         let call = place.step.and_then(|step| self.flow.call(step));
         let class = self.methods.class();
+        let signature = call.as_ref().map(|it| it.signature);
         let arguments =
             call.map_or(Vec::new(), |it| arguments(self.flow, class, &it, report, self.api));
+        // A dump that agrees leaves no doubt.
+        if report.rows.is_empty() && !can_throw(report, signature, &arguments) {
+            return None;
+        }
         let (function, address) = (graph[place.block].function, code.address(place.position));
         let caller = |block: BlockId| Caller {
             method: self.methods.of(graph[block].function).name,
             address: code.address(graph[block].last).0,
             statement: self.statement(code.address(graph[block].last)),
         };
-        Site {
+        Some(Site {
             class: self.flow.program.class_name(),
             method: self.methods.of(function),
             address: address.0,
@@ -93,7 +99,7 @@ impl<'a> Describer<'a> {
             cause: cause(report, &arguments),
             arguments,
             callers: self.calls_above(function, report).into_iter().map(caller).collect(),
-        }
+        })
     }
 
     fn statement(&self, address: Address) -> Option<String> {

@@ -67,7 +67,9 @@ impl<'a> Around<'a> {
             if input.caveat().is_some() && !takes_text {
                 return Ok(None);
             }
-            Ok(Some((read, input.into_program(None).map_err(self.project.blame(path))?)))
+            let mut program = input.into_program(None).map_err(self.project.blame(path))?;
+            self.project.inform(path, &mut program);
+            Ok(Some((read, program)))
         };
         load().unwrap_or_else(|error: FileError| {
             if !matches!(

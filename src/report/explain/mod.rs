@@ -11,7 +11,8 @@ use super::page;
 use crate::base::printable::shown;
 use crate::catalog::Api;
 use crate::container::Error;
-use crate::inspect::{self, Crash, Fit, Site};
+use crate::inspect::{self, Crash, Excerpt, Fit, Nearby, ScriptPlace, Site};
+use crate::program::Program;
 use crate::project::{FileError, Project};
 
 /// The exceptions of a log, and the places that fit each.
@@ -20,6 +21,7 @@ pub struct Explanation {
     crashes: Vec<Crash>,
     /// One for each crash.
     exceptions: Vec<Exception>,
+    has_programs: bool,
 }
 
 /// One exception, with its repeats.
@@ -39,6 +41,12 @@ pub struct Exception {
     /// The extern that threw.
     #[serde(rename = "extern")]
     pub name: Option<String>,
+    /// The slots that it was called on.
+    pub slots: Vec<u32>,
+    /// Where UdonSharp says that it happened.
+    pub script: Option<ScriptPlace>,
+    /// That script, if it was found.
+    pub source: Option<Quotation>,
     /// Whether the log has the heap.
     pub has_dump: bool,
     /// The class that the heap names.
@@ -47,6 +55,45 @@ pub struct Exception {
     pub fits: Vec<Candidate>,
     /// The programs that have the dumped class, and other code.
     pub other_builds: Vec<String>,
+    /// If nothing fits, the statement of another build that is most like the one that threw.
+    pub nearest: Option<Nearest>,
+}
+
+/// A piece of a script.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Quotation {
+    /// The script's file.
+    pub path: String,
+    /// The piece.
+    #[serde(flatten)]
+    pub excerpt: Excerpt,
+}
+
+/// A statement that may stand for one of the build that crashed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// The statement.
+    #[serde(flatten)]
+    pub place: Candidate,
+    /// How many statements it was chosen from.
+    pub among: usize,
+    /// Whether the log names its class or its script.
+    pub is_named: bool,
+    #[serde(skip)]
+    distance: (usize, u64),
+}
+
+/// How a program stands to the class or the script that a log names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kinship {
+    Named,
+    /// The log names neither.
+    Unknown,
+    /// It is another class, but the script isn't there to tell whether that uses it.
+    Doubtful,
+    Other,
 }
 
 /// A place that fits an exception.
@@ -70,13 +117,33 @@ pub struct Search {
     path: String,
     name: String,
     fits: Vec<(usize, Fit)>,
+    nearby: Vec<(usize, Kinship, Nearby)>,
 }
 
 impl Explanation {
     /// Reads a log. As yet, nothing fits.
     pub fn of(log: &[u8]) -> Result<Self, Error> {
         let crashes = inspect::crashes(log)?;
-        Ok(Self { exceptions: crashes.iter().map(Exception::of).collect(), crashes })
+        let exceptions = crashes.iter().map(Exception::of).collect();
+        Ok(Self { exceptions, crashes, has_programs: false })
+    }
+
+    /// Quotes the scripts that the log names, as far as a project has them. This comes first, since
+    /// a search goes by them.
+    pub fn read_scripts(&mut self, project: &Project) {
+        let mut scripts = HashMap::new();
+        for (crash, exception) in self.crashes.iter().zip(&mut self.exceptions) {
+            let Some(place) = crash.script().filter(|_| exception.source.is_none()) else {
+                continue;
+            };
+            let script = scripts.entry(&place.path).or_insert_with(|| {
+                let path = project.script_like(place.path.as_ref())?;
+                Some((shown(&project.name_of(path)), project.read(path).ok()?))
+            });
+            exception.source = script.as_ref().and_then(|(path, script)| {
+                Some(Quotation { path: path.clone(), excerpt: Excerpt::of(crash, script)? })
+            });
+        }
     }
 
     /// Looks in one program. Several searches can run at once.
@@ -86,14 +153,81 @@ impl Explanation {
         path: &Path,
         api: Option<&Api>,
     ) -> Result<Search, FileError> {
-        let program = project.input(path)?.into_program(api).map_err(project.blame(path))?;
-        let fits = inspect::locate(&self.crashes, &program, api);
+        let program = program_at(project, path, api)?;
+        let mut fits = inspect::locate(&self.crashes, &program, api);
+        fits.retain(|&(index, _)| {
+            let kinship = self.kinship(index, project, path, &program);
+            self.crashes[index].has_dump() || matches!(kinship, Kinship::Named | Kinship::Unknown)
+        });
         let name = if fits.is_empty() { String::new() } else { project.title(path, &program) };
-        Ok(Search { path: shown(&project.name_of(path)), name, fits })
+        Ok(Search { path: shown(&project.name_of(path)), name, fits, nearby: Vec::new() })
+    }
+
+    /// Whether [`search_nearby`](Self::search_nearby) has anything to look for.
+    pub fn lacks_fits(&self) -> bool {
+        self.exceptions.iter().any(|it| it.fits.is_empty() && it.name.is_some())
+    }
+
+    /// Looks in one program, as another build, for the exceptions that no search has placed.
+    pub fn search_nearby(
+        &self,
+        project: &Project,
+        path: &Path,
+        api: Option<&Api>,
+    ) -> Result<Search, FileError> {
+        let program = program_at(project, path, api)?;
+        let open = (0..self.crashes.len()).filter(|&it| self.exceptions[it].fits.is_empty());
+        let open = open.map(|it| (it, self.kinship(it, project, path, &program)));
+        let open: Vec<_> = open.filter(|(_, kinship)| *kinship != Kinship::Other).collect();
+        let crash = |&(it, _): &(usize, _)| (&self.crashes[it], self.exceptions[it].logged_line());
+        let found = inspect::nearby(&Vec::from_iter(open.iter().map(crash)), &program, api);
+        let nearby = open.into_iter().zip(found).filter_map(|((index, kinship), found)| {
+            // Another class is only worth naming if it has the very slots.
+            let found = found.filter(|it| kinship != Kinship::Doubtful || it.distance.1 == 0)?;
+            Some((index, kinship, found))
+        });
+        let (name, path) = (project.title(path, &program), shown(&project.name_of(path)));
+        Ok(Search { path, name, fits: Vec::new(), nearby: nearby.collect() })
+    }
+
+    fn kinship(&self, index: usize, project: &Project, path: &Path, program: &Program) -> Kinship {
+        let (crash, class) = (&self.crashes[index], program.class_name());
+        let script = match (crash.class(), crash.script()) {
+            (Some(dumped), _) if Some(dumped) == class.as_deref() => return Kinship::Named,
+            (Some(_), _) => return Kinship::Other,
+            (None, None) => return Kinship::Unknown,
+            (None, Some(script)) => script,
+        };
+        let family = project.family(path, program).scripts;
+        let is_named = match &self.exceptions[index].source {
+            Some(source) if !family.is_empty() => {
+                family.iter().any(|it| shown(&project.name_of(it)) == source.path)
+            }
+            _ => {
+                script.is_of(&project.title(path, program))
+                    || inspect::derives_from(program, script)
+            }
+        };
+        match is_named {
+            true => Kinship::Named,
+            false if class.is_some() && family.is_empty() => Kinship::Doubtful,
+            false => Kinship::Other,
+        }
     }
 
     /// A program whose every value agrees with the dump rules out those that only nearly do.
-    pub fn add(&mut self, Search { path, name, fits }: Search) {
+    pub fn add(&mut self, Search { path, name, fits, nearby }: Search) {
+        self.has_programs = true;
+        for (index, kinship, Nearby { site, distance, among }) in nearby {
+            let Some(exception) = self.exceptions.get_mut(index) else { continue };
+            let place = Candidate { path: path.clone(), name: name.clone(), is_sure: false, site };
+            exception.offer(Nearest {
+                place,
+                among,
+                is_named: kinship == Kinship::Named,
+                distance,
+            });
+        }
         for (index, fit) in fits {
             let Some(exception) = self.exceptions.get_mut(index) else { continue };
             let (path, is_sure) = (path.clone(), matches!(fit, Fit::Sure(_)));
@@ -115,7 +249,7 @@ impl Explanation {
 
     /// For people. `log` is what to call the log.
     pub fn text(&self, log: &str) -> String {
-        text::render(log, &self.exceptions())
+        text::render(log, &self.exceptions(), self.has_programs)
     }
 
     /// For scripts.
@@ -137,8 +271,40 @@ impl Exception {
             dumped_class: crash.class().map(str::to_owned),
             fits: Vec::new(),
             other_builds: Vec::new(),
+            slots: crash.slots().iter().map(|slot| slot.0).collect(),
+            script: crash.script().cloned(),
+            source: None,
+            nearest: None,
         }
     }
+
+    /// Whether it has exactly one place, in a program or in a script.
+    pub fn is_placed(&self) -> bool {
+        self.fits.len() == 1 || self.logged_line().is_some()
+    }
+
+    /// The line that the log names, unless the script has changed there.
+    fn logged_line(&self) -> Option<&str> {
+        let excerpt = &self.source.as_ref().filter(|it| !it.excerpt.has_moved)?.excerpt;
+        Some(&excerpt.lines.iter().find(|it| it.is_fault)?.text)
+    }
+
+    fn offer(&mut self, mut offer: Nearest) {
+        if let Some(best) = self.nearest.take().filter(|it| it.is_named >= offer.is_named) {
+            let among = best.among + if best.is_named == offer.is_named { offer.among } else { 0 };
+            if (!best.is_named, best.distance) <= (!offer.is_named, offer.distance) {
+                offer = best;
+            }
+            offer.among = among;
+        }
+        self.nearest = Some(offer);
+    }
+}
+
+fn program_at(project: &Project, path: &Path, api: Option<&Api>) -> Result<Program, FileError> {
+    let mut program = project.input(path)?.into_program(api).map_err(project.blame(path))?;
+    project.inform(path, &mut program);
+    Ok(program)
 }
 
 /// Two dumps of one fault differ in values that have no bearing on it.
@@ -150,7 +316,8 @@ fn without_repeats(answers: Vec<Exception>) -> Vec<Exception> {
         };
         let places: Vec<_> = answer.fits.iter().map(place).collect();
         let said = (answer.message.clone(), answer.name.clone(), answer.dumped_class.clone());
-        match *positions.entry((said, answer.counter, places)).or_insert(kept.len()) {
+        let logged = (answer.counter, answer.slots.clone(), answer.script.clone());
+        match *positions.entry((said, logged, places)).or_insert(kept.len()) {
             position if position < kept.len() => kept[position].count += answer.count,
             _ => kept.push(answer),
         }

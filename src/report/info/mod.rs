@@ -108,7 +108,8 @@ impl Found {
             }
         })?;
         let caveat = input.caveat();
-        let program = input.into_program(api).map_err(project.blame(path))?;
+        let mut program = input.into_program(api).map_err(project.blame(path))?;
+        project.inform(path, &mut program);
         found.warnings.extend(caveat.map(|caveat| caveat.to_string()));
         found.facts.programs.push(ProgramFacts {
             path: name,
