@@ -124,5 +124,5 @@ fn listing(project: &Project, path: &Path, api: Option<&Api>) -> Result<Listing,
         Some(_) => Err(Error::OtherKind(UNKNOWN_CONSTANTS)),
         None => Listing::new(input, api),
     };
-    listing.map_err(project.blame(path))
+    Ok(listing.map_err(project.blame(path))?.informed(project, path))
 }

@@ -80,6 +80,21 @@ fn of_two_methods_that_fit_alike_neither_is_taken() {
 }
 
 #[test]
+fn twins_go_by_their_order_as_long_as_the_script_has_kept_it() {
+    let program = edited(PROGRAM, "call(@count) halt()", "call(@up) call(@down) halt()");
+    let program =
+        edited(&program, "@count:", "@up: log(size) return() @down: log(size) return() @x:");
+    let twins = "void Up() { Debug.Log(size); } void Down() { Debug.Log(size); } void Clear";
+    for (calls, expected) in [("Up(); Down();", [true; 2]), ("Down(); Up();", [false; 2])] {
+        let board = edited(BOARD, "=> Count();", &format!("{{ {calls} }}"));
+        let sandbox = project(&edited(&board, "void Clear", twins), PART);
+        let names = private_methods(sandbox.write(PATH, asset(&program)));
+        assert_eq!([names[1] == "Up", names[2] == "Down"], expected, "{names:?}");
+        assert_eq!(names[1].starts_with("anon_"), !expected[0]);
+    }
+}
+
+#[test]
 fn every_command_has_one_name_for_a_method() {
     let log = "An exception occurred during EXTERN to 'SystemString.__get_Length__SystemInt32'.";
     let scenario = format!("behaviours:\n  board: {PATH}\ntests:\n  starts:\n    - frames: 1\n");

@@ -3,7 +3,7 @@
 use super::hints::held_name;
 use crate::base::scalar::ScalarKind;
 use crate::compilers::{is_compiler_made, method_name, property_of_backing_field};
-use crate::decompile::tree::{Class, Expr, Form, Method, MethodId, Node, visit_heads};
+use crate::decompile::tree::{Class, Expr, Form, Method, MethodId, Node, is, visit_heads};
 use crate::program::{ScriptWord, Value};
 
 #[derive(Default)]
@@ -40,6 +40,10 @@ impl Evidence {
                 }
             }
             Node::Truth(truth) => self.implied.push(name(&truth.to_string())),
+            Node::Constant(_) if class.is_this(expr) => {
+                let ty = class.type_of(expr);
+                self.implied.extend(is(&ty, "UnityEngineGameObject").then(|| name("gameObject")));
+            }
             Node::Constant(slot) => match *class.first_value(*slot) {
                 Value::Scalar(it) => self.implied.push(match it.kind() {
                     ScalarKind::Bool => name(&(it.bits() != 0).to_string()),

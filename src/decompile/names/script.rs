@@ -63,6 +63,9 @@ impl<'a> Clue<'a> {
     }
 }
 
+/// A method that isn't paired yet, by its position, with all of its clues so far.
+type Open<'a> = (usize, Clues<'a>);
+
 /// A method of the program.
 struct Compiled<'a> {
     id: MethodId,
@@ -230,8 +233,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// The clues of the methods that are still open, with their positions.
-    fn open(&self) -> [Vec<(usize, Clues<'a>)>; 2] {
+    fn open(&self) -> [Vec<Open<'a>>; 2] {
         let known: HashSet<_> = self.compiled.iter().filter_map(|it| it.key).collect();
         let callable: HashSet<_> = known.iter().copied().map(as_called).collect();
         let key = |&it: &usize| self.compiled[it].key;
@@ -276,7 +278,35 @@ impl<'a> Matcher<'a> {
             }
         }
         // A caller that is named in this round may speak against the others in the next.
-        if called.is_empty() { others } else { called }
+        match (called.is_empty(), others.is_empty()) {
+            (false, _) => called,
+            (true, false) => others,
+            (true, true) => self.twins_in_order(&compiled, &written),
+        }
+    }
+
+    /// Methods with the very same clues are paired in the order in which they stand, if each side
+    /// also calls them in the same order.
+    fn twins_in_order(&self, compiled: &[Open<'a>], written: &[Open<'a>]) -> Vec<(usize, usize)> {
+        let mut pairs = Vec::new();
+        for (first, clues) in compiled {
+            let [ours, theirs] = [compiled, written]
+                .map(|side| Vec::from_iter(side.iter().filter(|it| it.1 == *clues).map(|it| it.0)));
+            let agrees = |caller: &Compiled<'a>| {
+                let mut texts = self.written.iter().filter(|it| Some(key(it.method)) == caller.key);
+                let (Some(text), None) = (texts.next(), texts.next()) else { return false };
+                let made = caller.callees.iter().filter_map(|it| ours.iter().position(|a| a == it));
+                let named = text.callees.iter().filter_map(|&it| {
+                    theirs.iter().position(|&a| as_called(key(self.written[a].method)) == it)
+                });
+                made.eq(named)
+            };
+            let mut callers = self.compiled[*first].callers.iter().map(|&it| &self.compiled[it]);
+            if ours[0] == *first && ours.len() == theirs.len() && callers.any(agrees) {
+                pairs.extend(zip(ours, theirs));
+            }
+        }
+        pairs
     }
 }
 
@@ -290,7 +320,7 @@ fn distance<'a>(first: &Clues<'a>, second: &Clues<'a>) -> u32 {
 }
 
 /// That of each pair, without a look at the clues that it doesn't share.
-fn distances<'a>(rows: &[(usize, Clues<'a>)], columns: &[(usize, Clues<'a>)]) -> Vec<Vec<u32>> {
+fn distances<'a>(rows: &[Open<'a>], columns: &[Open<'a>]) -> Vec<Vec<u32>> {
     let mut holders = HashMap::<_, Vec<_>>::default();
     for (column, (_, clues)) in columns.iter().enumerate() {
         for clue in clues {
@@ -298,7 +328,7 @@ fn distances<'a>(rows: &[(usize, Clues<'a>)], columns: &[(usize, Clues<'a>)]) ->
         }
     }
     let totals: Vec<_> = columns.iter().map(|(_, clues)| weight(clues)).collect();
-    let row = |(_, clues): &(usize, Clues<'a>)| {
+    let row = |(_, clues): &Open<'a>| {
         let own = weight(clues);
         let mut row: Vec<_> = totals.iter().map(|total| own + total).collect();
         for clue in clues {
