@@ -5,6 +5,8 @@ use crate::program::{Program, Value};
 /// Where UdonSharp 1.x and 0.x keep the name of the class.
 const CLASS_NAME_VARIABLES: [&str; 2] = ["__refl_typename", "__refl_const_intnl_udonTypeName"];
 
+const MOST_BASES: usize = 32;
+
 impl Program {
     /// The UdonSharp class that this was compiled from, if the program says.
     pub fn class_name(&self) -> Option<String> {
@@ -24,6 +26,17 @@ impl Program {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// Whether it asks other behaviours for their type ids.
+    pub(crate) fn seeks_classes(&self) -> bool {
+        let mut strings = self.slots().filter_map(|(index, _)| self.string_at(index));
+        strings.any(|it| holds_class_id(&String::from_utf16_lossy(it)))
+    }
+
+    /// The type ids of the classes between its own and `UdonSharpBehaviour`, the nearest first.
+    pub(crate) fn base_ids(&self) -> Vec<i64> {
+        self.base_class_ids().into_iter().skip(1).take(MOST_BASES).collect()
     }
 }
 

@@ -1,6 +1,26 @@
 //! The numbered names through which one UdonSharp behaviour calls another.
 
 use super::counters::after_leading_counter;
+use crate::program::{Opcode, Program};
+
+impl Program {
+    /// Each numbered event that it names, with the parameters that it names just before.
+    pub(crate) fn remote_calls(&self) -> Vec<(String, Vec<String>)> {
+        let (mut calls, mut parameters) = (Vec::new(), Vec::new());
+        let pushes = self.instructions().filter(|it| it.opcode() == Some(Opcode::Push));
+        let strings = pushes.filter_map(|it| self.string_at(it.slot()?));
+        for name in
+            strings.filter(|it| it.first() == Some(&b'_'.into())).map(String::from_utf16_lossy)
+        {
+            if parameter_name(&name) != name {
+                parameters.push(name);
+            } else if after_leading_counter(&name).is_some() && !is_interface(&name) {
+                calls.push((name, std::mem::take(&mut parameters)));
+            }
+        }
+        calls
+    }
+}
 
 /// Whether other programs may spell this variable's name in a string, to pass an argument or to
 /// fetch a result. Its counter then matters: a caller that wasn't rebuilt breaks when it changes.
@@ -19,6 +39,21 @@ pub fn method_of_result(name: &str) -> Option<&str> {
 /// `text` for UdonSharp's `__0_text__param`. Any other name stays as it is.
 pub fn parameter_name(name: &str) -> &str {
     after_leading_counter(name).and_then(|rest| rest.strip_suffix("__param")).unwrap_or(name)
+}
+
+/// What UdonSharp 1.x counts for a parameter of this name.
+pub fn parameter_stem(name: &str) -> String {
+    format!("{name}__param")
+}
+
+/// `__2_Say` for the third `Say`.
+pub fn numbered(number: usize, stem: &str) -> String {
+    format!("__{number}_{stem}")
+}
+
+/// The inverse of [`numbered`].
+pub fn counter_of(name: &str, stem: &str) -> Option<usize> {
+    name.strip_prefix("__")?.strip_suffix(stem)?.strip_suffix('_')?.parse().ok()
 }
 
 #[cfg(test)]

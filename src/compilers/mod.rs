@@ -13,7 +13,9 @@ mod variables;
 pub use class::{describes_class, holds_class_id, holds_class_name};
 pub use counters::{COUNTER, mask};
 pub use identity::{compiler_of, is_bookkeeping};
-pub use interface::{is_interface, method_of_result, parameter_name};
+pub use interface::{
+    counter_of, is_interface, method_of_result, numbered, parameter_name, parameter_stem,
+};
 pub use methods::method_name;
 pub use purposes::{holds_addresses, is_compiler_made, names_constant};
 pub use variables::{

@@ -4,6 +4,7 @@
 //! in order. Each leaves a correct program, and one that can't prove its rewrite leaves the longer
 //! form.
 
+mod classes;
 mod expressions;
 mod lift;
 mod names;
@@ -16,8 +17,11 @@ pub(crate) use names::MADE_UP;
 pub use print::{Decompiled, Gap};
 pub(crate) use print::{Finished, Line, Member};
 
+use self::classes::interface::{self, Interfaces};
+use self::classes::{access, finders, inference};
 use self::expressions::{conditions, copies, inline};
 use self::lift::{constants, entries, methods, plumbing, recursion, stack_arguments};
+use self::names::members::Members;
 use self::names::{locals, members};
 use self::tree::{Calls, Class, Storage, Uses, broken_invariant, tidy};
 use self::variables::known::{self, Known};
@@ -25,20 +29,52 @@ use self::variables::{own_object, retype, signatures, storage, webs};
 use crate::analysis::Analysis;
 use crate::base::limits::Limit;
 use crate::catalog::Api;
+use crate::program::{Peers, Program};
 
 pub(crate) fn run(analysis: &Analysis, api: Option<&Api>) -> Result<Decompiled, Limit> {
     finish(analysis, api).write()
 }
 
 pub(crate) fn finish<'p>(analysis: &Analysis<'p>, api: Option<&'p Api>) -> Finished<'p> {
-    let mut class = recover(analysis, api, &mut |_, _| {});
-    let uses = Uses::of(&class);
-    let members = members::name(&mut class, &uses);
+    let peers = analysis.code.program.origin.peers.as_deref();
+    let (mut class, members) = outline(analysis, api, peers);
+    let mut bases = Vec::new();
+    if let Some(peers) = class.peers {
+        let describe = |program: &Program| {
+            let (class, members) = outline(&Analysis::of(program, api), api, Some(peers));
+            interface::describe(&class, &members)
+        };
+        let interfaces = Interfaces { peers, describe: &describe };
+        bases = interface::bases(&class, &members, interfaces);
+        interface::inherit(&mut class, &bases, interfaces);
+        inference::complete(&mut class, &members, interfaces);
+        access::rewrite(&mut class, interfaces);
+    }
     for id in class.method_ids() {
         let is_setter = members.accessors.contains_key(&id);
         locals::name(&mut class, id, &members.names, is_setter);
     }
-    Finished::new(class, uses, members)
+    Finished::new(class, members, bases)
+}
+
+/// The class with the names and the types of its members.
+fn outline<'p>(
+    analysis: &Analysis<'p>,
+    api: Option<&'p Api>,
+    peers: Option<&'p Peers>,
+) -> (Class<'p>, Members) {
+    // A graph's variables hold the UdonBehaviours themselves, and so do its prefabs.
+    let (name, peers) = analysis.code.program.class_name().zip(peers).unzip();
+    let mut class = recover(analysis, api, peers, &mut |_, _| {});
+    let uses = Uses::of(&class);
+    let members = members::name(&mut class, &uses);
+    class.own_type = Some(class.types.any_script());
+    if let Some(name) = name {
+        class.own_type = Some(class.script_type(&name));
+        finders::fold(&mut class);
+        inference::outline(&mut class, &members);
+    }
+    (class, members)
 }
 
 /// Is shown the class after each pass, with the name of that pass.
@@ -50,8 +86,13 @@ struct Passes<'a, 'p> {
 }
 
 /// The class with its statements, but without names.
-fn recover<'p>(analysis: &Analysis<'p>, api: Option<&'p Api>, watcher: Watcher) -> Class<'p> {
-    let empty = || Class::of(analysis.code.program, api);
+fn recover<'p>(
+    analysis: &Analysis<'p>,
+    api: Option<&'p Api>,
+    peers: Option<&'p Peers>,
+    watcher: Watcher,
+) -> Class<'p> {
+    let empty = || Class { peers, ..Class::of(analysis.code.program, api) };
     let mut passes = Passes { class: empty(), watcher };
     passes.find_variables(analysis, true);
     // Only a local can do without the stack that it was saved on.

@@ -2,7 +2,9 @@
 
 mod code;
 mod container;
+mod declarations;
 mod origin;
+mod peers;
 mod script;
 mod source_map;
 mod tables;
@@ -11,7 +13,9 @@ mod value;
 pub(crate) use self::script::{ScriptMethod, ScriptWord};
 pub use code::{Address, HeapIndex, Instruction, Opcode, OperandKind, Operation};
 pub use container::{Container, Generation};
+pub use declarations::{Argument, Attribute, Declarations, DeclaredField};
 pub use origin::Origin;
+pub use peers::{Enumeration, Interface, Peer, PeerField, PeerMethod, PeerParameter, Peers};
 pub use source_map::SourceMap;
 pub use tables::{
     NetworkEntry, NetworkParameter, RowOrder, SYNC_MODES, Symbol, SymbolTable, SyncProperty,

@@ -18,6 +18,7 @@
 
 pub(crate) mod classes;
 mod directives;
+mod enums;
 mod family;
 pub(crate) mod files;
 mod guids;
@@ -27,9 +28,11 @@ pub(crate) mod names;
 mod origin;
 mod outline;
 mod parts;
+mod peers;
 pub(crate) mod samples;
 pub(crate) mod script;
 mod set;
+mod source;
 mod stored;
 mod unpacked;
 

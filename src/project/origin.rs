@@ -14,6 +14,7 @@ impl Project {
         program.origin = Origin {
             name: source.and_then(Path::file_stem).map(|it| it.to_string_lossy().into_owned()),
             methods: self.family(path, program).methods,
+            ..std::mem::take(&mut program.origin)
         };
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
 
@@ -10,6 +10,7 @@ use super::family::Scripts;
 use super::files::{FileError, Files};
 use super::guids::{Among, Guids, guid_of};
 use super::names::joined;
+use super::peers::Gathering;
 use crate::container::Error;
 
 /// Answers questions about a set of files, lazily. Paths start at the top of that set.
@@ -21,6 +22,8 @@ pub struct Project {
     pub(super) guids: Guids,
     /// The source of each script that has one.
     pub(super) sources: OnceLock<HashMap<PathBuf, PathBuf>>,
+    /// The programs of each Unity project.
+    pub(super) gatherings: Mutex<HashMap<PathBuf, Arc<Gathering>>>,
     /// The class that each type id names.
     pub(super) classes: OnceLock<HashMap<i64, String>>,
     pub(super) scripts: OnceLock<Scripts>,
@@ -31,8 +34,8 @@ impl Project {
     pub fn new(name: impl Into<PathBuf>, files: impl Files + 'static) -> Self {
         let name = name.into();
         let places = vec![(PathBuf::new(), name.clone())];
-        let (guids, sources, classes, scripts) = Default::default();
-        Self { files: Box::new(files), name, places, guids, sources, classes, scripts }
+        let (gatherings, guids, sources, classes, scripts) = Default::default();
+        Self { files: Box::new(files), name, places, gatherings, guids, sources, classes, scripts }
     }
 
     /// Narrows the project to some files and folders, each with the name to show for it. What they

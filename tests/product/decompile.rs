@@ -104,7 +104,8 @@ fn a_folder_gives_a_file_for_each_class_and_replaces_no_source() {
     for _ in 0..2 {
         sandbox.run("decompile in -o out").exits(0);
     }
-    assert_eq!(sandbox.read("out/Counter.cs"), sandbox.read("out/Counter.b.asset.cs"));
+    assert!(sandbox.read("out/Counter.cs").contains("class Counter "));
+    assert!(sandbox.read("out/Counter.other.cs").contains("\n#if OTHER_BUILDS\n"));
     assert!(sandbox.read("out/deep/con_.cs").contains("Debug.Log("));
     sandbox.write("out/Counter.cs", "class Mine {}");
     sandbox.run("decompile in -o out").exits(2).says("--force");

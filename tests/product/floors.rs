@@ -106,7 +106,8 @@ fn the_diagram_shows_the_real_arrows() {
 
 #[test]
 fn each_stage_of_the_decompiler_uses_only_earlier_ones() {
-    let stages = ["tree", "lift", "variables", "expressions", "structure", "names", "print"];
+    let stages =
+        ["tree", "lift", "variables", "expressions", "structure", "names", "classes", "print"];
     for (position, stage) in stages.into_iter().enumerate() {
         for file in fs::read_dir(source("decompile").join(stage)).unwrap() {
             let path = file.unwrap().path();

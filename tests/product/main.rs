@@ -6,6 +6,7 @@ mod addresses;
 mod api;
 mod archives;
 mod check;
+mod classes;
 mod commands;
 mod constants;
 mod conventions;

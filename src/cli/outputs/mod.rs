@@ -199,8 +199,14 @@ impl Outputs {
         self.claim_either(source, [usual, longer])
     }
 
-    /// Names the output `name`, unless `-o` named it. The second of that name has its input's too.
-    pub fn claim_as(&mut self, source: &Source, name: &str) -> Result<PathBuf, Failure> {
+    /// Names the output `name`, unless `-o` named it. The second of that name goes into `folder`, or
+    /// where there is none has its input's name too.
+    pub fn claim_as(
+        &mut self,
+        source: &Source,
+        name: &str,
+        folder: Option<&str>,
+    ) -> Result<PathBuf, Failure> {
         let usual = self.destination.path_for(source, self.product);
         if matches!(self.destination, Destination::File(_)) {
             return self.claim(source);
@@ -209,10 +215,20 @@ impl Outputs {
             (&name[..name.floor_char_boundary(LONGEST_NAME)], self.product.extension());
         let input = source.relative.file_name().unwrap_or_default().to_string_lossy();
         let names = [format!("{name}.{extension}"), format!("{name}.{input}.{extension}")];
-        self.claim_either(source, names.map(|name| usual.with_file_name(names::portable(&name))))
+        let [plain, longer] = names.map(|name| usual.with_file_name(names::portable(&name)));
+        let folder = folder.filter(|_| matches!(self.destination, Destination::Folder(_)));
+        let folder = folder.map(|it| {
+            usual.with_file_name(names::portable(&it[..it.floor_char_boundary(LONGEST_NAME)]))
+        });
+        let inside = folder.zip(plain.file_name()).map(|(folder, name)| folder.join(name));
+        self.claim_either(source, [plain].into_iter().chain(inside).chain([longer]))
     }
 
-    fn claim_either(&mut self, source: &Source, paths: [PathBuf; 2]) -> Result<PathBuf, Failure> {
+    fn claim_either(
+        &mut self,
+        source: &Source,
+        paths: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<PathBuf, Failure> {
         let free = paths.into_iter().find(|path| {
             self.claimed.insert(if self.ignores_case { names::folded(path) } else { path.clone() })
         });

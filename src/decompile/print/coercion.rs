@@ -3,20 +3,38 @@
 use super::printer::Printer;
 use super::template::cs;
 use super::text::Text;
-use crate::decompile::tree::{BOOLEAN, Expr, Form, Node, Ty, fits, is_enum, is_integer, widens};
+use crate::decompile::tree::{
+    BOOLEAN, Expr, Form, Node, Ty, is_enum, is_integer, is_script, widens,
+};
 
 impl Printer<'_, '_> {
     /// A value of type `from`, where one of type `to` is needed.
     pub fn converted(&mut self, text: Text, from: &Ty, to: &Ty) -> Text {
         let is_number = |ty| is_enum(ty) || is_integer(ty);
-        if fits(from, to) {
+        if self.class.fits(from, to) {
             text
-        } else if fits(to, from)
+        } else if self.class.fits(to, from)
             || is_number(from) && is_number(to) && (is_enum(from) || is_enum(to))
         {
             text.cast(&self.type_name(to))
         } else {
-            text.cast(&cs!("object")).cast(&self.type_name(to))
+            // To C#, a script is no UdonBehaviour, though it becomes one.
+            let component = self.class.types.get("UnityEngineComponent");
+            let is_script =
+                self.class.is_script_behaviour(from) || self.class.is_script_behaviour(to);
+            let is_component = is_script && self.class.fits(from, &component);
+            let between = if is_component { self.type_name(&component) } else { cs!("object") };
+            text.cast(&between).cast(&self.type_name(to))
+        }
+    }
+
+    /// With a number for an enum of the project's, whose name UdonSharp might put in a string.
+    pub fn as_text(&mut self, expr: &Expr) -> Text {
+        let ty = self.class.type_of(expr);
+        let stored = self.class.peers.and_then(|it| it.enums.get(ty.full_name()));
+        match stored.filter(|_| is_script(&ty)) {
+            Some(it) => self.coerced(expr, &self.class.types.get(&it.udon)),
+            None => self.expression(expr),
         }
     }
 
@@ -31,15 +49,25 @@ impl Printer<'_, '_> {
             self.addresses.extend(expr.at);
             return self.integer(number, expected);
         }
+        if self.is_new_array_for(expr, expected) {
+            self.addresses.extend(expr.at);
+            return self.array_creation(expr, expected);
+        }
         let text = self.expression(expr);
         self.converted(text, &self.class.type_of(expr), expected)
+    }
+
+    /// UdonSharp makes an array of behaviours as one of components, and a jagged one as one of objects.
+    fn is_new_array_for(&self, expr: &Expr, expected: &Ty) -> bool {
+        let (Node::NewArray(ty, _) | Node::Array(ty, _)) = &expr.node else { return false };
+        self.class.is_stored_as(expected, ty)
     }
 
     /// With exactly the type that is expected, so that no other overload can be meant.
     pub fn exactly(&mut self, expr: &Expr, expected: &Ty) -> Text {
         let (text, ty) = (self.coerced(expr, expected), self.class.type_of(expr));
         let is_untyped = self.class.is_null(expr) && !expected.shape.is_value_type();
-        if is_untyped || fits(&ty, expected) && ty.udon != expected.udon {
+        if is_untyped || self.class.fits(&ty, expected) && ty.udon != expected.udon {
             text.cast(&self.type_name(expected))
         } else {
             text

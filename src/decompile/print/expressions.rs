@@ -9,7 +9,7 @@ use super::text::Text;
 use super::values::Collection;
 use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::tree::{
-    Callee, Connective, Expr, INT32, MethodId, Node, Passing, Precedence, STRING, Ty, Var,
+    Callee, Connective, Expr, INT32, MethodId, Node, Precedence, STRING, Ty, Var,
     compound_operator, is, is_integer,
 };
 use crate::program::HeapIndex;
@@ -31,7 +31,10 @@ impl Printer<'_, '_> {
             Node::Extern(callee, _) => self.extern_call(callee, expr),
             Node::Call(method, operands) => self.call(*method, operands),
             Node::Remote(remote, operands) => self.remote_call(remote, operands),
-            Node::Cast(ty, inner) => self.expression(inner).cast(&self.type_name(ty)),
+            Node::Cast(ty, inner) => match self.class.type_of(inner) {
+                own if self.class.is_script_behaviour(&own) => self.coerced(inner, ty),
+                _ => self.expression(inner).cast(&self.type_name(ty)),
+            },
             Node::Not(inner) => match inner
                 .as_extern()
                 .and_then(|(it, sides)| self.enum_comparison(it, sides, "!="))
@@ -46,24 +49,7 @@ impl Printer<'_, '_> {
             },
             Node::Logical(connective, sides) => self.logical(*connective, sides),
             Node::Choice(parts) => self.choice(parts, &self.class.type_of(expr)),
-            Node::NewArray(ty, inner) => {
-                let length = self.assigned(inner, &self.class.types.get(INT32)).text;
-                // C# refuses a constant below zero, where Udon throws.
-                let length = if self.class.integer(inner).is_some_and(|it| it < 0) {
-                    cs!("(int)(object)({})", length)
-                } else {
-                    length
-                };
-                Text::primary(self.new_array(ty, &length))
-            }
-            Node::Array(ty, operands) => {
-                let element =
-                    ty.element().map_or_else(|| ty.clone(), |it| self.class.types.get(&it.name));
-                let items =
-                    operands.iter().map(|item| self.assigned(item, &element).text).collect();
-                Collection { head: cs!("new {}", self.type_name(ty)), items, tail: "" }
-                    .on_one_line()
-            }
+            Node::NewArray(ty, _) | Node::Array(ty, _) => self.array_creation(expr, ty),
             Node::Update(operator, parts) => {
                 let [place, value] = &**parts;
                 let place = self.expression(place).text;
@@ -79,6 +65,23 @@ impl Printer<'_, '_> {
             | Node::Return(_)
             | Node::OutOfRange => Text::primary(cs!("default")),
         }
+    }
+
+    /// A new array, with its length or with its elements.
+    pub fn array_creation(&mut self, expr: &Expr, ty: &Ty) -> Text {
+        let Node::NewArray(_, inner) = &expr.node else {
+            let element =
+                ty.element().map_or_else(|| ty.clone(), |it| self.class.types.get(&it.name));
+            let items =
+                expr.operands().iter().map(|item| self.assigned(item, &element).text).collect();
+            return Collection { head: cs!("new {}", self.type_name(ty)), items, tail: "" }
+                .on_one_line();
+        };
+        let length = self.assigned(inner, &self.class.types.get(INT32)).text;
+        // C# refuses a constant below zero, where Udon throws.
+        let is_negative = self.class.integer(inner).is_some_and(|it| it < 0);
+        let length = if is_negative { cs!("(int)(object)({})", length) } else { length };
+        Text::primary(self.new_array(ty, &length))
     }
 
     fn variable(&mut self, var: Var) -> Tokens {
@@ -107,16 +110,7 @@ impl Printer<'_, '_> {
     /// An argument with `out` or `ref`. `None` for one that is passed by value.
     pub fn place(&mut self, expr: &Expr) -> Option<Tokens> {
         let Node::Place(var, passing) = expr.node else { return None };
-        let is_unused = self.uses.is_temporary(self.class, var, 0, 1) && passing == Passing::Out;
-        Some(cs!(
-            "{}{}",
-            keyword(passing),
-            if is_unused {
-                cs!("{} _", self.type_name(&self.class[var].ty))
-            } else {
-                self.target(var)
-            }
-        ))
+        Some(cs!("{}{}", keyword(passing), self.target(var)))
     }
 
     /// A member that the behaviour inherits.
@@ -154,7 +148,7 @@ impl Printer<'_, '_> {
             && is_integer(&operator.owner)
             && self.class.integer(value) == Some(1);
         let value = if is(&operator.owner, STRING) {
-            self.expression(value)
+            self.as_text(value)
         } else {
             self.right_operand(operator, value)
         };

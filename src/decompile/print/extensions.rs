@@ -8,7 +8,7 @@ use super::text::{Text, string};
 use crate::base::tokens::{TokenKind, Tokens};
 use crate::catalog::Event;
 use crate::compilers::{Purpose, method_name};
-use crate::decompile::names::identifiers::{Taken, identifier, lower_camel, upper_camel};
+use crate::decompile::names::identifiers::{Taken, escaped, identifier, lower_camel, upper_camel};
 use crate::decompile::tree::{
     BEHAVIOUR, Class, Expr, Node, OBJECT, Precedence, Remote, Ty, visit_heads,
 };
@@ -129,10 +129,18 @@ impl Printer<'_, '_> {
         self.line(TokenKind::Comment.of(
             "// One behaviour calls another by setting its variables and sending it an event.",
         ));
-        self.open(cs!(
-            "internal static class {}",
-            TokenKind::Type.of(format!("{class_name}Calls"))
-        ));
+        // In a namespace of their own, so that no other file sees them.
+        let name = format!("{class_name}Calls");
+        self.usings.insert(
+            self.namespace
+                .iter()
+                .chain([&name])
+                .map(|it| escaped(it))
+                .collect::<Vec<_>>()
+                .join("."),
+        );
+        self.open(cs!("namespace {}", TokenKind::Type.of(&name)));
+        self.open(cs!("internal static class {}", TokenKind::Type.of("Extensions")));
         for (remote, extension) in &self.extensions.0 {
             self.write_member(&extension.name, None, |printer| {
                 printer.extension(remote, extension, &behaviour)
@@ -154,6 +162,7 @@ impl Printer<'_, '_> {
             cs!(SENDER),
             behaviour
         ));
+        self.close();
         self.close();
     }
 

@@ -6,11 +6,21 @@ use super::text::{Text, interpolated};
 use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::names::identifiers::identifier;
 use crate::decompile::tree::{
-    BEHAVIOUR, Callee, Expr, Form, Node, OBJECT, Precedence, STRING, Ty, fits, is, is_enum,
+    BEHAVIOUR, Callee, Expr, Form, Node, OBJECT, Precedence, STRING, Ty, is, is_enum, is_script,
 };
 
 /// Members that do the same with an object as any other overload does with its own type.
 const TAKE_ANY: [&str; 6] = ["Format", "Concat", "Append", "AppendFormat", "IndexOf", "SetValue"];
+
+/// How the members start that an `UdonBehaviour` has and an `UdonSharpBehaviour` lacks.
+const NOT_OF_SCRIPTS: [&str; 6] = [
+    "GetProgramVariableType",
+    "TryGetProgramVariable",
+    "Run",
+    "IsInteractive",
+    "IsNetworking",
+    "SyncMethod",
+];
 
 impl Printer<'_, '_> {
     pub fn extern_call(&mut self, callee: &Callee, expr: &Expr) -> Text {
@@ -49,8 +59,9 @@ impl Printer<'_, '_> {
                 }
                 let member = self.member_of(callee, instance);
                 let constant = type_operand.first().and_then(|it| self.class.named_type(it));
-                let generic =
-                    constant.as_ref().map(|ty| cs!("<{}>", self.type_name(ty))).unwrap_or_default();
+                let generic = (constant.as_ref().or(callee.generic.as_ref()))
+                    .map(|ty| cs!("<{}>", self.type_name(ty)))
+                    .unwrap_or_default();
                 // A type that isn't constant goes to the overload that takes one.
                 let system_type = self.class.types.get("SystemType");
                 let mut texts: Vec<_> = type_operand
@@ -89,8 +100,9 @@ impl Printer<'_, '_> {
             Form::Method => (TokenKind::Function, TokenKind::Method),
             _ => (TokenKind::Field, TokenKind::Member),
         };
-        let is_behaviour =
-            |it: &Expr| self.class.is_this(it) && is(&self.class.type_of(it), BEHAVIOUR);
+        let is_behaviour = |it: &Expr| {
+            self.class.is_this(it) && self.class.is_script_behaviour(&self.class.type_of(it))
+        };
         let owner = match instance {
             Some(instance)
                 if is_behaviour(instance)
@@ -115,8 +127,11 @@ impl Printer<'_, '_> {
     fn has_member(&self, callee: &Callee, ty: &Ty) -> bool {
         let has_components = ["UnityEngineComponent", "UnityEngineGameObject"]
             .iter()
-            .any(|it| fits(ty, &self.class.types.get(it)));
-        fits(ty, &callee.owner)
+            .any(|it| self.class.fits(ty, &self.class.types.get(it)));
+        let is_shared = is(&callee.owner, BEHAVIOUR)
+            && !NOT_OF_SCRIPTS.iter().any(|it| callee.member.starts_with(it));
+        self.class.fits(ty, &callee.owner)
+            || is_shared && self.class.is_script_behaviour(ty)
             || has_components
                 && (callee.member.starts_with("GetComponent")
                     || matches!(&*callee.member, "transform" | "name"))
@@ -147,7 +162,12 @@ impl Printer<'_, '_> {
     /// A cast is left out only where it can't be what chooses the overload.
     fn argument(&mut self, callee: &Callee, argument: &Expr, expected: &Ty) -> Text {
         let ty = self.class.type_of(argument);
+        let is_generic_too = callee.is("SystemArray", "Sort") && is(expected, "SystemArray");
+        if callee.is_overloaded || is_generic_too {
+            return self.exactly(argument, expected);
+        }
         let has_one_form = is(&callee.owner, BEHAVIOUR)
+            || is_script(&callee.owner)
             || callee.owner.element().is_some() && callee.form != Form::Method;
         let takes_tokens = callee.owner.udon.starts_with("VRCSDK3Data")
             && !is(&callee.owner, "VRCSDK3DataDataToken");
@@ -197,7 +217,7 @@ impl Printer<'_, '_> {
             return None;
         }
         let values: Vec<_> =
-            values.iter().map(|it| self.expression(it).at_least(Precedence::Or)).collect();
+            values.iter().map(|it| self.as_text(it).at_least(Precedence::Or)).collect();
         interpolated(&self.expression(format).text, &values).map(Text::primary)
     }
 }

@@ -1,16 +1,19 @@
 //! Writes a field, with its attributes and its first value.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::literals::truth;
 use super::methods::access;
 use super::printer::Printer;
 use super::template::{cs, list, named};
-use super::text::Text;
+use super::text::{Text, string};
 use super::values::is_default;
+use crate::base::scalar::{Scalar, ScalarKind};
 use crate::base::tokens::{TokenKind, Tokens};
+use crate::catalog::sync_modes_of;
 use crate::compilers::Purpose;
-use crate::decompile::tree::{Var, is};
-use crate::program::{ObjectId, Value};
+use crate::decompile::tree::{Var, is, is_script};
+use crate::program::{Argument, DeclaredField, Value};
 
 const URL: &str = "VRCSDKBaseVRCUrl";
 
@@ -20,57 +23,98 @@ const LONGEST_VALUE: usize = 100;
 const ITEMS_PER_LINE: usize = 8;
 const LONGEST_SHORT_ITEM: usize = 12;
 
+const UNSHARED: &str = "it starts as the same object as another field, which UdonSharp can't say";
 pub const UNSPELT: &str = "its first value can't be written in C#";
 
 impl Printer<'_, '_> {
-    pub fn fields(&mut self) {
-        let mut holders = HashMap::default();
-        for &field in &self.members.fields {
-            let Some(slot) = self.class[field].slot.filter(|_| is(&self.class[field].ty, URL))
-            else {
-                continue;
-            };
-            let value = self.class.first_value(slot);
-            if let &Value::Object(id) = value
-                && *holders.entry(id).or_insert(field) != field
-                && !self.shared.contains_key(&id)
+    pub fn fields(&mut self, fields: &[Var]) {
+        let mut holders = HashMap::<_, Vec<_>>::default();
+        for &field in self.members.fields.iter().filter(|&&it| is(&self.class[it].ty, URL)) {
+            if let Some(&Value::Object(id)) =
+                self.class[field].slot.map(|it| self.class.first_value(it))
             {
-                self.shared_url(id, value, &self.class[holders[&id]].name);
+                holders.entry(id).or_default().push(field);
             }
         }
-        self.members.fields.iter().for_each(|&field| self.field(field));
+        let shared: HashSet<_> =
+            holders.into_values().filter(|it| it.len() > 1).flatten().collect();
+        fields.iter().for_each(|field| self.field(*field, shared.contains(field)));
     }
 
-    /// Code compares URLs by reference, so fields that start with the same one must keep it.
-    fn shared_url(&mut self, id: ObjectId, value: &Value, holder: &str) {
-        let (ty, mut name) = (self.class.types.get(URL), format!("First_{holder}"));
-        while self.members.names.has(&name) || self.outer_names.contains(&name) {
-            name.push('_');
-        }
-        let Some(url) = self.value(value, &ty, 0) else { return };
-        let text = cs!(
-            "private static readonly {} {} = {};",
-            self.type_name(&ty),
-            TokenKind::Field.of(&name),
-            url
-        );
-        self.write_member(&name, None, |printer| printer.line(text));
-        self.shared.insert(id, name);
-    }
-
-    fn field(&mut self, var: Var) {
+    fn field(&mut self, var: Var, shares_url: bool) {
         let variable = &self.class[var];
+        let declared = variable.symbol.and_then(|it| self.class.declared(it));
+        if declared.is_some_and(|it| it.has("Header") || it.has("Space")) {
+            self.blank_line();
+        }
         let member = self.write_member(&variable.name, None, |printer| {
-            let mut head = Tokens::default();
+            let (mut head, access) = printer.inspector_attributes(var, declared);
             for attribute in [printer.sync_attribute(var), printer.callback_attribute(var)] {
                 head.append(&attribute.map(|it| cs!("[{}] ", it)).unwrap_or_default());
             }
             let (ty, name) =
                 (printer.type_name(&variable.ty), named(TokenKind::Field, &variable.name));
-            head.append(&cs!("{} {} {}", access(variable.is_exported), ty, name));
-            printer.with_first_value(var, head, ";");
+            head.append(&cs!("{} {} {}", access, ty, name));
+            match shares_url {
+                true => printer.with_shared_url(var, head),
+                false => printer.with_first_value(var, head, ";"),
+            }
         });
         member.is_made_up = !matches!(variable.purpose, Purpose::Field(_));
+    }
+
+    /// Code compares URLs by reference. Without static fields, UdonSharp can share only the empty one.
+    fn with_shared_url(&mut self, var: Var, head: Tokens) {
+        let (ty, slot) = (&self.class[var].ty, self.class[var].slot);
+        let url = slot.and_then(|slot| self.value(self.class.first_value(slot), ty, 0));
+        if url.is_some_and(|it| it.text.ends_with("(\"\")")) {
+            let text = cs!("{} = {}.Empty;", head, self.type_name(ty));
+            return self.line(text);
+        }
+        self.gap(None, UNSHARED);
+        self.line(TokenKind::Comment.of(format!("// udonasm: {UNSHARED}")));
+        self.with_first_value(var, head, ";");
+    }
+
+    /// Writes those that have a line to themselves, and gives the others, and the field's access.
+    /// Whether it is serialized goes by the program alone.
+    fn inspector_attributes(
+        &mut self,
+        var: Var,
+        declared: Option<&DeclaredField>,
+    ) -> (Tokens, Tokens) {
+        let (variable, mut head) = (&self.class[var], Tokens::default());
+        let attributes = declared.into_iter().flat_map(|it| &it.attributes);
+        let contrary = if variable.is_exported { "NonSerialized" } else { "SerializeField" };
+        let mut is_public = variable.is_exported;
+        for attribute in attributes.filter(|it| it.name != contrary) {
+            let name = self.attribute(attribute.namespace, attribute.name);
+            let arguments: Vec<_> =
+                attribute.arguments.iter().filter_map(|it| self.argument_of(it)).collect();
+            let text = if arguments.is_empty() {
+                cs!("[{}]", name)
+            } else {
+                cs!("[{}({})]", name, list(&arguments))
+            };
+            match attribute.name {
+                "Header" | "Space" | "Tooltip" => self.line(text),
+                _ => head.append(&cs!("{} ", text)),
+            }
+            is_public ^= matches!(attribute.name, "NonSerialized" | "SerializeField");
+        }
+        let is_reached = variable.symbol.is_some_and(|it| self.class.is_spelt(it));
+        (head, if is_reached && !is_public { cs!("internal") } else { access(is_public) })
+    }
+
+    fn argument_of(&mut self, argument: &Argument) -> Option<Tokens> {
+        Some(match argument {
+            Argument::Text(text) => self.counted(string(text)),
+            Argument::Integer(number) => Text::number(number).text,
+            Argument::Real(number) => {
+                self.scalar(Scalar::from_bits(ScalarKind::F32, number.to_bits().into()))?.text
+            }
+            Argument::Truth(holds) => truth(*holds).text,
+        })
     }
 
     /// Writes `head = value;`, or `head` and `end` where the value is the default.
@@ -92,7 +136,8 @@ impl Printer<'_, '_> {
         }) else {
             return self.line(cs!("{}{}", head, cs!(end)));
         };
-        let text = match self.collection(value, 0) {
+        let ty = if self.class.is_stored_as(&variable.ty, &ty) { variable.ty.clone() } else { ty };
+        let text = match self.collection(value, &ty, 0) {
             Some(it)
                 if it.items.iter().map(|item| item.len() + 2).sum::<usize>() > LONGEST_VALUE =>
             {
@@ -118,6 +163,10 @@ impl Printer<'_, '_> {
         };
         // C# gives a constant that fits the type of its field by itself.
         let text = match (value, variable.ty.primitive()) {
+            (Value::Scalar(it), _) if is_script(&variable.ty) => self.integer(
+                if it.kind().is_signed() { it.signed() } else { it.bits() as i128 },
+                &variable.ty,
+            ),
             (Value::Scalar(it), Some(kind))
                 if it.kind() == kind && kind.is_integer() && kind.size() < 4 =>
             {
@@ -132,18 +181,36 @@ impl Printer<'_, '_> {
         let symbol = self.class[var].symbol.filter(|_| self.class[var].is_known_by_name)?;
         let row = *self.synced.get(symbol)?;
         let attribute = self.attribute("UdonSharp", "UdonSynced");
-        Some(match row.properties.first().map_or(0, |property| property.mode) {
-            0 => attribute,
-            1 => cs!("{}({}.Linear)", attribute, self.qualified("UdonSharp", "UdonSyncMode")),
-            _ => cs!("{}({}.Smooth)", attribute, self.qualified("UdonSharp", "UdonSyncMode")),
-        })
+        let mode = match row.properties.first().map_or(0, |property| property.mode) {
+            0 => return Some(attribute),
+            1 => "Linear",
+            _ => "Smooth",
+        };
+        // A graph may ask for an interpolation that its type lacks, which UdonSharp refuses.
+        let modes = sync_modes_of(&self.class[var].ty.udon);
+        Some(
+            if modes.iter().any(|it| it.eq_ignore_ascii_case(mode))
+                || is_script(&self.class[var].ty)
+            {
+                cs!("{}({}.{})", attribute, self.qualified("UdonSharp", "UdonSyncMode"), cs!(mode))
+            } else {
+                cs!(
+                    "{} {}",
+                    attribute,
+                    TokenKind::Comment.of(format!("/* {mode}, which this type can't be */"))
+                )
+            },
+        )
     }
 
     fn callback_attribute(&mut self, var: Var) -> Option<Tokens> {
         let setter = *self.callbacks.get(&var)?;
         let property =
             self.members.accessors.get(&setter).map(|&at| &self.members.properties[at].name);
-        let name = named(TokenKind::Function, property.unwrap_or(&self.class[setter].name));
+        let name = named(
+            TokenKind::Function,
+            &property.cloned().unwrap_or_else(|| self.callback_name(var)),
+        );
         Some(cs!("{}(nameof({}))", self.attribute("UdonSharp", "FieldChangeCallback"), name))
     }
 

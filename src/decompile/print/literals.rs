@@ -7,10 +7,11 @@ use crate::base::scalar::{Scalar, ScalarKind};
 use crate::base::tokens::TokenKind;
 use crate::catalog::{Shape, Type};
 use crate::decompile::names::identifiers::identifier;
+use crate::decompile::tree::is_script;
 use crate::syntax::ast::LiteralKind;
 use crate::syntax::number::{Position, spell_guid, spell_scalar};
 
-impl Printer<'_, '_> {
+impl<'p> Printer<'_, 'p> {
     /// An integer as a value of `ty`, where C# takes any constant that fits.
     pub fn integer(&mut self, number: i128, ty: &Type) -> Text {
         match ty.shape {
@@ -22,16 +23,23 @@ impl Printer<'_, '_> {
         }
     }
 
+    pub fn member_name(&self, number: i64, ty: &Type) -> Option<&'p String> {
+        let listed =
+            self.class.api.and_then(|api| api.enum_members(&ty.udon)).into_iter().flatten();
+        let own = self.class.peers.and_then(|it| it.enums.get(ty.full_name()));
+        let own = own.into_iter().flat_map(|it| &it.members).map(|(name, value)| (name, value));
+        listed.chain(own).find(|(_, value)| **value == number).map(|(name, _)| name)
+    }
+
     pub fn enum_member(&mut self, number: i64, ty: &Type) -> Text {
-        let members = self.class.api.and_then(|api| api.enum_members(&ty.udon));
-        let member = members.into_iter().flatten().find(|(_, value)| **value == number);
+        let member = self.member_name(number, ty);
+        self.has_enum_number |= member.is_none() && !is_script(ty);
         let name = self.type_name(ty);
         match member {
-            Some((member, _)) => {
+            Some(member) => {
                 Text::primary(cs!("{}.{}", name, named(TokenKind::Member, &identifier(member))))
             }
-            None if i32::try_from(number).is_ok() => Text::number(number).cast(&name),
-            None => Text::primary(cs!("unchecked({})", Text::number(number).cast(&name))),
+            None => Text::number(number).cast(&name),
         }
     }
 

@@ -1,13 +1,10 @@
-//! Writes the methods and the properties, in the order of their code.
-
-use std::cmp::Reverse;
-
-use foldhash::HashMap;
+//! Writes the methods and the properties, in the order that keeps their numbers.
 
 use super::printer::Printer;
 use super::template::{cs, list, named};
 use super::text::Text;
 use crate::base::tokens::{TokenKind, Tokens};
+use crate::decompile::classes::numbering::Step;
 use crate::decompile::names::hints::held_name;
 use crate::decompile::names::members::Property;
 use crate::decompile::tree::{
@@ -18,28 +15,114 @@ use crate::decompile::tree::{
 const USUAL_RATE: i32 = 5;
 
 impl<'a> Printer<'a, '_> {
-    pub fn methods(&mut self) {
-        let (class, mut firsts) = (self.class, HashMap::default());
-        let mut shown: Vec<_> = class.method_ids().filter(|&id| class[id].body.is_some()).collect();
-        shown.iter().for_each(|&id| _ = firsts.entry(&class[id].name).or_insert(id));
-        // Overloads stand together, after the fullest, which the others usually call.
-        shown.sort_by_key(|&id| (firsts[&class[id].name], Reverse(class[id].parameters.len())));
-        for id in shown {
+    pub fn methods(&mut self, steps: &'a [Step], is_abstract: bool) {
+        for step in steps {
+            if let Step::Overload(name, _) = step {
+                *self.overloads.entry(name).or_default() += 1;
+            }
+        }
+        for step in steps {
+            self.blank_line();
+            let &Step::Member(id) = step else {
+                self.filler(step);
+                continue;
+            };
             match self.members.accessors.get(&id).map(|&at| &self.members.properties[at]) {
-                Some(property)
-                    if property.getter.into_iter().chain(property.setter).min() == Some(id) =>
-                {
-                    self.blank_line();
+                property if is_abstract => self.abstract_member(id, property),
+                Some(property) => {
                     let write = |printer: &mut Self| printer.property(property);
                     self.write_member(&property.name, None, write).is_made_up = property.is_made_up;
                 }
-                Some(_) => {}
                 None => {
-                    self.blank_line();
-                    self.in_method(id, Self::method);
+                    self.in_method(id, |printer, method, body| printer.method(id, method, body))
                 }
             }
         }
+    }
+
+    /// UdonSharp takes only a property for a change callback, so a method gets one that calls it.
+    pub fn callback_properties(&mut self) {
+        let (class, members) = (self.class, self.members);
+        for id in class.method_ids().filter(|id| !members.accessors.contains_key(id)) {
+            let Some((field, _)) = class[id].callback else { continue };
+            let (name, ty) = (self.callback_name(field), &class[field].ty);
+            let value = |&(var, _): &(Var, Passing)| {
+                self.converted(Text::primary(cs!("value")), ty, &class[var].ty).text
+            };
+            let arguments: Vec<_> = class[id].parameters.iter().map(value).collect();
+            let call = cs!("{}({})", named(TokenKind::Function, &class[id].name), list(&arguments));
+            let text = cs!(
+                "private {} {} { set => {}; }",
+                self.type_name(ty),
+                TokenKind::Field.of(&name),
+                call
+            );
+            self.blank_line();
+            self.write_member(&name, None, |printer| printer.line(text));
+        }
+    }
+
+    pub fn callback_name(&self, field: Var) -> String {
+        let mut name = format!("{}Callback", self.class[field].name);
+        while self.members.names.has(&name) {
+            name.push('_');
+        }
+        name
+    }
+
+    fn filler(&mut self, step: &Step) {
+        let (name, parameters): (_, Vec<_>) = match step {
+            Step::Member(_) => return,
+            // No real overload has parameters of this type.
+            Step::Overload(name, earlier) => {
+                let parameter =
+                    |it| cs!("sbyte[][] {}", TokenKind::Local.of(format!("unused{it}")));
+                (name.clone(), (0..=*earlier).map(parameter).collect())
+            }
+            Step::Parameters(names, earlier) => {
+                let parameter = |it: &String| cs!("int {}", named(TokenKind::Local, it));
+                (format!("KeepNumbers{}", earlier + 1), names.iter().map(parameter).collect())
+            }
+        };
+        let remark = TokenKind::Comment.of("// Keeps the numbered names that callers use.");
+        let text = cs!(
+            "private void {}({}) { } {}",
+            named(TokenKind::Function, &name),
+            list(&parameters),
+            remark
+        );
+        let text = self.counted(text);
+        self.line(text);
+    }
+
+    fn abstract_member(&mut self, id: MethodId, property: Option<&Property>) {
+        let text = match property {
+            None => cs!("{};", self.signature(&self.class[id])),
+            Some(it) => {
+                let verbs = [it.getter.map(|_| cs!("get; ")), it.setter.map(|_| cs!("set; "))];
+                let [get, set] = verbs.map(Option::unwrap_or_default);
+                cs!("{} { {}{}}", self.property_head(it, id), get, set)
+            }
+        };
+        self.line(cs!("public abstract {}", text));
+    }
+
+    fn signature(&mut self, method: &Method) -> Tokens {
+        let parameter =
+            |&(var, passing): &(Var, Passing)| cs!("{}{}", keyword(passing), self.declaration(var));
+        let parameters: Vec<_> = method.parameters.iter().map(parameter).collect();
+        let result = method.result.as_ref().map_or_else(|| cs!("void"), |ty| self.type_name(ty));
+        cs!("{} {}({})", result, named(TokenKind::Function, &method.name), list(&parameters))
+    }
+
+    fn property_head(&mut self, property: &Property, accessor: MethodId) -> Tokens {
+        let (class, accessor) = (self.class, &self.class[accessor]);
+        let ty = accessor
+            .result
+            .as_ref()
+            .or(accessor.parameters.first().map(|(var, _)| &class[*var].ty));
+        let ty = ty.map(|it| self.type_name(it)).unwrap_or_default();
+        cs!("{} {}", ty, named(TokenKind::Field, &property.name))
     }
 
     /// Turns to a method, and gives its parameters and locals.
@@ -60,18 +143,21 @@ impl<'a> Printer<'a, '_> {
     ) {
         let (class, method) = (self.class, &self.class[id]);
         let (variables, body) = (self.enter(id), method.body.as_deref().unwrap_or_default());
-        let member =
-            self.write_member(&method.name, method.start, |printer| write(printer, method, body));
+        let mut unused = Vec::new();
+        let member = self.write_member(&method.name, method.start, |printer| {
+            write(printer, method, body);
+            unused.extend(printer.unused.drain());
+        });
         let made_up =
             variables.into_iter().filter(|&var| held_name(class, var) != Some(&class[var].name));
-        member.made_up_locals = made_up.map(|var| class[var].name.clone()).collect();
+        member.made_up_locals = made_up.map(|var| class[var].name.clone()).chain(unused).collect();
         member.is_made_up = method.event.or(method.label).is_none();
         self.method = None;
         self.locals.clear();
         self.labels.clear();
     }
 
-    fn method(&mut self, method: &Method, body: &[Statement]) {
+    fn method(&mut self, id: MethodId, method: &Method, body: &[Statement]) {
         if let Some(reason) = method.gap {
             self.gap(method.start, reason);
             self.line(TokenKind::Comment.of(format!("// udonasm: {reason}")));
@@ -88,10 +174,6 @@ impl<'a> Printer<'a, '_> {
             let attribute = self.attribute("UdonSharp", "RecursiveMethod");
             self.line(cs!("[{}]", attribute));
         }
-        let mut parameters = Vec::new();
-        for &(var, passing) in &method.parameters {
-            parameters.push(cs!("{}{}", keyword(passing), self.declaration(var)));
-        }
         let event = method.built_in().filter(|event| event.method == method.name);
         let has_its_types = event.is_some_and(|event| {
             let types = method.parameters.iter().map(|(var, _)| &*self.class[*var].ty.udon);
@@ -101,20 +183,11 @@ impl<'a> Printer<'a, '_> {
         });
         let access = match event {
             Some(event) if event.is_unitys => cs!("private"),
-            Some(_) if has_its_types => cs!("public override"),
+            _ if has_its_types || self.overrides.contains(&id) => cs!("public override"),
             _ => access(method.event.is_some()),
         };
-        let result = method.result.as_ref().map_or_else(|| cs!("void"), |ty| self.type_name(ty));
-        self.block(
-            cs!(
-                "{} {} {}({})",
-                access,
-                result,
-                named(TokenKind::Function, &method.name),
-                list(&parameters)
-            ),
-            body,
-        );
+        let head = cs!("{} {}", access, self.signature(method));
+        self.block(head, body);
     }
 
     fn property(&mut self, property: &Property) {
@@ -123,18 +196,10 @@ impl<'a> Printer<'a, '_> {
         let accessors: Vec<_> =
             accessors.into_iter().filter_map(|(verb, id)| Some((verb, id?))).collect();
         let first = &class[accessors[0].1];
-        let Some(ty) =
-            first.result.as_ref().or(first.parameters.first().map(|(var, _)| &class[*var].ty))
-        else {
-            return;
-        };
         let is_public = accessors.iter().any(|(_, id)| class[*id].event.is_some());
-        let head = cs!(
-            "{} {} {}",
-            access(is_public),
-            self.type_name(ty),
-            named(TokenKind::Field, &property.name)
-        );
+        let is_override = self.overrides.contains(&accessors[0].1);
+        let access = if is_override { cs!("public override") } else { access(is_public) };
+        let head = cs!("{} {}", access, self.property_head(property, accessors[0].1));
         let word = |verb, id: MethodId| {
             cs!(if is_public && class[id].event.is_none() { "private {}" } else { "{}" }, cs!(verb))
         };
@@ -156,7 +221,10 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn accessor(&mut self, head: Tokens, body: &[Statement]) {
-        let Some(only) = sole_expression(body) else { return self.block(head, body) };
+        let is_short = |it: &&Expr| it.as_returned().is_some() || self.stands_alone(it);
+        let Some(only) = sole_expression(body).filter(is_short) else {
+            return self.block(head, body);
+        };
         let text = self.returned(only).unwrap_or_else(|| self.simple(only));
         self.line(cs!("{} => {};", head, text));
     }

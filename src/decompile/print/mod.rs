@@ -1,6 +1,9 @@
 //! Writes the class as tokens that know their kinds.
 
+mod caveats;
 mod coercion;
+mod constants;
+mod declarations;
 mod expressions;
 mod extensions;
 mod externs;

@@ -5,17 +5,17 @@ use super::template::cs;
 use super::text::Text;
 use crate::base::tokens::TokenKind;
 use crate::decompile::tree::{
-    BOOLEAN, Callee, Expr, Footprint, Form, Node, OBJECT, Precedence, STRING, fits, is, is_enum,
+    BOOLEAN, Callee, Expr, Footprint, Form, OBJECT, Precedence, STRING, fits, is, is_enum,
     is_integer, is_real, without_conversion,
 };
-
-/// Constants this small can't overflow in one operation.
-const SMALL: std::ops::Range<i128> = 0..128;
 
 impl Printer<'_, '_> {
     pub fn operation(&mut self, callee: &Callee, expr: &Expr) -> Text {
         let [first, rest @ ..] = expr.operands() else { return Text::primary(cs!("")) };
-        let text = match (callee.form, rest) {
+        if let Some(text) = self.overflowing(callee, expr) {
+            return text;
+        }
+        match (callee.form, rest) {
             (Form::Binary(sign, precedence), [second]) => {
                 self.binary(callee, (sign, precedence), first, second)
             }
@@ -32,37 +32,7 @@ impl Printer<'_, '_> {
                 };
                 text.cast(&self.type_name(&self.class.type_of(expr)))
             }
-        };
-        self.unchecked(expr, text)
-    }
-
-    /// C# works out constants as it compiles, and refuses an overflow that Udon would let pass.
-    fn unchecked(&self, expr: &Expr, text: Text) -> Text {
-        let is_small = |it: &Expr| self.class.integer(it).is_some_and(|it| SMALL.contains(&it));
-        let is_safe =
-            expr.operands().iter().all(is_small) && is(&self.class.type_of(expr), "SystemInt32");
-        if is_integer(&self.class.type_of(expr)) && !is_safe && self.is_constant(expr) {
-            Text::primary(cs!("unchecked({})", text))
-        } else {
-            text
         }
-    }
-
-    fn is_constant(&self, expr: &Expr) -> bool {
-        !expr.any(&|it| match &it.node {
-            Node::Extern(callee, _) => {
-                callee.form == Form::Method && !callee.is_cast_name() && callee.member != "Truncate"
-                    || callee.has_instance
-            }
-            other => !matches!(
-                other,
-                Node::Constant(_)
-                    | Node::Choice(_)
-                    | Node::Not(_)
-                    | Node::Logical(..)
-                    | Node::Cast(..)
-            ),
-        })
     }
 
     fn binary(
@@ -78,7 +48,7 @@ impl Printer<'_, '_> {
         let compared = without_conversion(class, left);
         let (sign, precedence, left, right) = match sign {
             "+" if is(&callee.owner, STRING) => {
-                let (first, second) = (self.expression(left), self.expression(right));
+                let (first, second) = (self.as_text(left), self.as_text(right));
                 let first = if is_string(left) || is_string(right) {
                     first
                 } else {
@@ -179,7 +149,7 @@ impl Printer<'_, '_> {
         let text = if may_convert { self.assigned(operand, ty) } else { self.coerced(operand, ty) };
         let divides = matches!(callee.sign(), Some("/" | "%")) && is_integer(ty);
         let may_be_zero =
-            || self.is_constant(operand) && self.class.integer(operand).is_none_or(|it| it == 0);
+            || self.is_constant(operand) && self.value_of(operand).is_none_or(|it| it == 0);
         if divides && may_be_zero() {
             self.exactly(operand, ty).cast(&cs!("object")).cast(&self.type_name(ty))
         } else {
@@ -190,8 +160,8 @@ impl Printer<'_, '_> {
     /// The left side of a comparison of references, which no overloaded `==` may take over.
     fn reference(&mut self, left: &Expr, right: &Expr) -> Text {
         let (ty, object) = (self.class.type_of(left), self.class.types.get(OBJECT));
-        let has_operator =
-            ty.shape.is_value_type() || fits(&ty, &self.class.types.get("UnityEngineObject"));
+        let has_operator = ty.shape.is_value_type()
+            || self.class.fits(&ty, &self.class.types.get("UnityEngineObject"));
         if self.class.is_null(right) && !has_operator {
             self.expression(left)
         } else {
@@ -221,8 +191,9 @@ impl Printer<'_, '_> {
             return None;
         }
         self.addresses.extend(skipped.into_iter().flatten());
-        let text = self.expression(inner).cast(&self.type_name(to));
-        Some(self.unchecked(expr, text))
+        let text =
+            if self.may_overflow(expr) { self.hidden(inner) } else { self.expression(inner) };
+        Some(text.cast(&self.type_name(to)))
     }
 }
 

@@ -10,12 +10,11 @@ use super::template::cs;
 use crate::base::limits::Limit;
 use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::names::members::Members;
-use crate::decompile::tree::{Class, Label, MethodId, Uses, Var};
+use crate::decompile::tree::{Class, Label, MethodId, Var};
 use crate::program::{Address, ObjectId, SyncRow};
 
 pub struct Printer<'a, 'p> {
     pub class: &'a Class<'p>,
-    pub uses: &'a Uses,
     pub members: &'a Members,
     pub extensions: &'a Extensions,
     /// The names of the class and its namespace.
@@ -36,8 +35,15 @@ pub struct Printer<'a, 'p> {
     pub usings: BTreeSet<String>,
     /// The objects that have been written. A second value can't be the same one.
     pub objects: HashSet<ObjectId>,
-    /// The static field that holds each object which several values are.
-    pub shared: HashMap<ObjectId, String>,
+    /// The locals of this method that take a value which nothing reads.
+    pub unused: HashSet<String>,
+    /// The project's enums that have been named.
+    pub enums: BTreeSet<String>,
+    /// Whether a member of one of the SDK's enums is written as a number.
+    pub has_enum_number: bool,
+    /// The methods that a base class declares.
+    pub overrides: HashSet<MethodId>,
+    pub namespace: Vec<String>,
     /// The instructions that the next line stands for.
     pub addresses: Vec<Address>,
     pub member: String,
@@ -50,11 +56,11 @@ pub struct Printer<'a, 'p> {
 impl<'a, 'p> Printer<'a, 'p> {
     pub fn new(
         class: &'a Class<'p>,
-        uses: &'a Uses,
         members: &'a Members,
         extensions: &'a Extensions,
-        outer_names: HashSet<String>,
+        (namespace, name): (&[String], &str),
     ) -> Self {
+        let outer_names = namespace.iter().cloned().chain([name.to_owned()]).collect();
         let mut overloads = HashMap::default();
         class.methods.iter().for_each(|method| *overloads.entry(&*method.name).or_default() += 1);
         let (method, locals, undeclared, usings, objects, addresses, member, depth, out, spent) =
@@ -68,9 +74,12 @@ impl<'a, 'p> Printer<'a, 'p> {
             rates,
             callbacks,
             labels: HashMap::default(),
-            shared: HashMap::default(),
+            unused: HashSet::default(),
+            enums: BTreeSet::new(),
+            has_enum_number: false,
+            overrides: HashSet::default(),
+            namespace: namespace.to_vec(),
             class,
-            uses,
             members,
             extensions,
             outer_names,
@@ -148,7 +157,7 @@ impl<'a, 'p> Printer<'a, 'p> {
         }
     }
 
-    pub fn finish(self, class_name: String) -> Result<Decompiled, Limit> {
+    pub fn finish(self, class_name: String, caveats: &[String]) -> Result<Decompiled, Limit> {
         Limit::LISTING_SIZE.check(self.spent)?;
         let mut out = Decompiled { class_name, ..self.out };
         let mut usings: Vec<_> = self.usings.into_iter().collect();
@@ -156,6 +165,7 @@ impl<'a, 'p> Printer<'a, 'p> {
         let usings = usings.into_iter().map(|using| cs!("using {};", TokenKind::Type.of(using)));
         let header = [TokenKind::Comment.of(Decompiled::HEADER)]
             .into_iter()
+            .chain(caveats.iter().map(|it| TokenKind::Comment.of(format!("// udonasm: {it}"))))
             .chain(usings)
             .chain([Tokens::default()]);
         let known = out.lines.len();

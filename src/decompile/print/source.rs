@@ -10,6 +10,9 @@ use crate::program::Address;
 #[derive(Clone, Debug, Default)]
 pub struct Decompiled {
     pub(crate) class_name: String,
+    pub(crate) full_name: String,
+    pub(crate) is_spare: bool,
+    pub(crate) companions: Vec<Self>,
     pub(crate) lines: Vec<Line>,
     /// In the order of their lines.
     pub(crate) members: Vec<Member>,
@@ -54,6 +57,22 @@ impl Decompiled {
     /// The name of the class, without its namespace. It is a C# identifier.
     pub fn class_name(&self) -> &str {
         &self.class_name
+    }
+
+    /// The same with its namespace.
+    pub fn full_name(&self) -> &str {
+        &self.full_name
+    }
+
+    /// Whether the project has another build of this class, which the other classes are typed against.
+    pub fn is_spare(&self) -> bool {
+        self.is_spare
+    }
+
+    /// The base classes and the enums that it needs and that have no program, each as a file of its
+    /// own. Other classes of the project may have the same.
+    pub fn companions(&self) -> &[Self] {
+        &self.companions
     }
 
     /// What the text can't say. Without any, it does all that the program does.

@@ -2,10 +2,11 @@
 
 use super::printer::Printer;
 use super::template::{cs, list};
-use super::text::string;
+use super::text::{Text, string};
 use crate::base::tokens::{TokenKind, Tokens};
 use crate::decompile::tree::{
-    Arm, Expr, Form, Head, INT32, If, Label, Loop, Node, Section, Shape, Statement, Switch,
+    Arm, COMPONENTS, Expr, Form, Head, INT32, If, Label, Loop, Node, Section, Shape, Statement,
+    Switch, Ty, is_enum,
 };
 
 impl Printer<'_, '_> {
@@ -61,7 +62,16 @@ impl Printer<'_, '_> {
             }
             Head::Foreach { item, source, addresses } => {
                 self.addresses.extend(addresses);
-                cs!("foreach ({} in {})", self.declaration(*item), self.expression(source))
+                let (ty, own) = (self.class.type_of(source), &self.class[*item].ty);
+                let components = self.class.types.get(COMPONENTS);
+                let is_unrelated = |it: &Ty| !self.class.fits(it, own) && !self.class.fits(own, it);
+                let source = match ty.element().is_some_and(is_unrelated)
+                    && self.class.is_stored_as(&ty, &components)
+                {
+                    true => self.exactly(source, &components),
+                    false => self.expression(source),
+                };
+                cs!("foreach ({} in {})", self.declaration(*item), source)
             }
         };
         self.block(head, body);
@@ -105,7 +115,11 @@ impl Printer<'_, '_> {
 
     fn switch(&mut self, Switch { subject, sections, .. }: &Switch) {
         let ty = self.class.type_of(subject);
-        let (ty, subject) = if ty.is_object() {
+        // To UdonSharp, the cast of a number to an enum is no constant.
+        let mut labels =
+            sections.iter().flat_map(|it| &it.values).filter_map(|it| self.class.integer(it));
+        let has_cast = is_enum(&ty) && labels.any(|it| self.member_name(it as i64, &ty).is_none());
+        let (ty, subject) = if ty.is_object() || has_cast {
             let number = self.class.types.get(INT32);
             (number.clone(), self.coerced(subject, &number))
         } else {
@@ -147,43 +161,66 @@ impl Printer<'_, '_> {
         Some(self.assigned(value, ty).text)
     }
 
+    /// Whether C# surely takes an expression for a statement.
+    pub fn stands_alone(&self, expr: &Expr) -> bool {
+        match &expr.node {
+            Node::Extern(callee, _) => {
+                callee.form == Form::Set || callee.form == Form::Method && callee.result.is_none()
+            }
+            Node::Call(method, _) => {
+                !self.members.accessors.contains_key(method) || self.class[*method].result.is_none()
+            }
+            other => matches!(
+                other,
+                Node::Assign(..) | Node::Remote(..) | Node::Update(..) | Node::Step(..)
+            ),
+        }
+    }
+
     /// A statement that is one expression, without its semicolon.
     pub fn simple(&mut self, statement: &Expr) -> Tokens {
         self.addresses.extend(statement.at);
-        let is_statement = match &statement.node {
+        match &statement.node {
             Node::Return(_) => {
                 return self.returned(statement).map_or(cs!("return"), |it| cs!("return {}", it));
             }
             Node::OutOfRange => {
-                return cs!("throw new {}()", self.qualified("System", "IndexOutOfRangeException"));
+                // UdonSharp has no `throw`. The loop tells C# that nothing follows.
+                let remark = TokenKind::Comment.of("/* halts: no case has this value */");
+                let zero = Text::number(0);
+                return cs!("while (true) {} (new int[{}])[{}]++", remark, zero, zero);
             }
             Node::Gap(reason) => {
                 self.gap(statement.at, reason);
                 let exception = self.qualified("System", "NotSupportedException");
                 return cs!("throw new {}({})", exception, string(&format!("udonasm: {reason}")));
             }
-            Node::Extern(callee, _) => {
-                matches!(callee.form, Form::Set)
-                    || callee.form == Form::Method && callee.result.is_none()
-            }
-            Node::Call(method, _) => {
-                !self.members.accessors.contains_key(method) || self.class[*method].result.is_none()
-            }
-            other => {
-                matches!(
-                    other,
-                    Node::Assign(..) | Node::Remote(..) | Node::Update(..) | Node::Step(..)
-                )
-            }
-        };
+            _ => {}
+        }
         let text = self.expression(statement);
         // Some methods are written as casts or operators, which can't stand alone.
         let is_call = || {
             statement.as_extern().is_some_and(|(it, _)| it.form == Form::Method)
                 && text.text.ends_with(')')
                 && !text.text.starts_with(['(', '$'])
-                && !text.text.starts_with("unchecked(")
         };
-        if is_statement || is_call() { text.text } else { cs!("_ = {}", text) }
+        if self.stands_alone(statement) || is_call() {
+            return text.text;
+        }
+        // UdonSharp has no discard.
+        let names = (self.unused.len() + 1..)
+            .map(|it| format!("unused{}", if it > 1 { it.to_string() } else { String::new() }));
+        let is_free = |it: &String| {
+            !self.locals.contains(&**it) && !self.members.names.has(it) && !self.unused.contains(it)
+        };
+        let name = names.into_iter().find(is_free).unwrap_or_default();
+        let text = cs!(
+            "{} {} = {}",
+            self.type_name(&self.class.type_of(statement)),
+            TokenKind::Local.of(&name),
+            text
+        );
+        self.unused.insert(name);
+        text
     }
 }

@@ -97,10 +97,7 @@ impl Printer<'_, '_> {
                 ),
             })),
             Value::Struct(node) => self.node(node, ty, depth),
-            Value::Object(id) if self.shared.contains_key(id) => {
-                Some(Text::primary(TokenKind::Field.of(&self.shared[id])))
-            }
-            Value::Object(id) => match self.collection(value, depth) {
+            Value::Object(id) => match self.collection(value, ty, depth) {
                 Some(collection) => Some(collection.on_one_line()),
                 None => self.node(self.class.program.object(*id), ty, depth),
             },
@@ -215,10 +212,11 @@ impl Printer<'_, '_> {
     }
 
     /// `None` also for any other kind of value.
-    pub fn collection(&mut self, value: &Value, depth: usize) -> Option<Collection> {
+    pub fn collection(&mut self, value: &Value, declared: &Ty, depth: usize) -> Option<Collection> {
         let Value::Object(id) = value else { return None };
         let node = self.class.program.object(*id);
         let (ty, content) = (self.class.types.get(node.ty.as_ref()?), node.sole_entry()?);
+        let ty = if self.class.is_stored_as(declared, &ty) { declared.clone() } else { ty };
         matches!(content, Value::Array { .. } | Value::Packed { .. }).then_some(())?;
         let is_empty = matches!(content, Value::Packed { bytes, .. } if bytes.is_empty())
             || matches!(content, Value::Array { length: 0, .. });

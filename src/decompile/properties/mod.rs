@@ -103,7 +103,7 @@ proptest! {
 fn the_recovered_tree_does_the_same((style, source) in sources()) {
     let program = crate::assemble(&source).unwrap();
     let text = || crate::decompile(&program, None).unwrap().to_string();
-    let class = super::recover(&Analysis::of(&program, None), None, &mut |_, _| {});
+    let class = super::recover(&Analysis::of(&program, None), None, None, &mut |_, _| {});
     let (mut expected, has_ended) = in_machine(&program);
         let (mut found, has_gap) = as_tree(&class);
         // An address that is set just before a jump can pass for a call, and confuse a recursion.
@@ -146,5 +146,5 @@ fn dump_each_pass() {
     let source = std::fs::read_to_string(std::env::var("UASM").unwrap()).unwrap();
     let program = crate::assemble(&source).unwrap();
     let mut dump = |pass: &str, class: &Class| println!("== after {pass}\n{class}");
-    super::recover(&Analysis::of(&program, None), None, &mut dump);
+    super::recover(&Analysis::of(&program, None), None, None, &mut dump);
 }

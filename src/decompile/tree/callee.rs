@@ -55,6 +55,10 @@ pub struct Callee {
     /// `Object` or its array for a generic, whose type operand says more.
     pub result: Option<Ty>,
     pub takes_type: bool,
+    /// The type argument of a generic that has no operand for it.
+    pub generic: Option<Ty>,
+    /// Is known only for the methods of a project's own classes.
+    pub is_overloaded: bool,
     pub effects: Effects,
 }
 
@@ -87,6 +91,8 @@ impl Callee {
                 _ => ty(name),
             }),
             takes_type: signature.takes_type(),
+            generic: None,
+            is_overloaded: false,
             owner,
             form,
             has_instance,

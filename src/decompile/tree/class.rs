@@ -11,7 +11,7 @@ use super::statement::Statement;
 use super::types::{Ty, Types, is};
 use crate::catalog::{Api, BEHAVIOUR, EVENT_RECEIVER, Effects, Event};
 use crate::compilers::{Naming, Purpose};
-use crate::program::{Address, HeapIndex, Program, Value};
+use crate::program::{Address, HeapIndex, Peers, Program, Value};
 
 /// The one event that answers.
 pub const OWNERSHIP_REQUEST: &str = "_onOwnershipRequest";
@@ -21,6 +21,10 @@ pub struct Class<'p> {
     pub api: Option<&'p Api>,
     pub types: Types,
     pub naming: Naming,
+    /// The classes whose types it may use.
+    pub peers: Option<&'p Peers>,
+    /// What `this` is to C#. Until that is settled, it is the `UdonBehaviour` that it is to Udon.
+    pub own_type: Option<Ty>,
     pub variables: Vec<Variable<'p>>,
     pub methods: Vec<Method<'p>>,
     /// The variables that the call at this address gets back as it left them.
@@ -111,6 +115,8 @@ impl<'p> Class<'p> {
             api,
             types,
             naming,
+            peers: None,
+            own_type: None,
             variables,
             methods: Vec::new(),
             saved: HashSet::default(),

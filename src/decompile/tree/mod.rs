@@ -9,6 +9,7 @@ mod expr;
 mod footprint;
 mod invariants;
 mod logic;
+mod scripts;
 mod statement;
 mod types;
 mod typing;
@@ -24,10 +25,11 @@ pub use invariants::broken_invariant;
 pub use logic::{case_subject, compound_operator, not, without_conversion};
 pub use statement::{
     Arm, Head, If, Loop, Section, Shape, Statement, Switch, ends_in_jump, has_goto, rewrite_bodies,
-    visit_heads, visit_statements,
+    rewrite_heads, visit_heads, visit_statements,
 };
 pub use types::{
-    BOOLEAN, INT32, OBJECT, STRING, Ty, fits, is, is_enum, is_integer, is_real, widens,
+    BASE_CLASS, BOOLEAN, COMPONENTS, INT32, OBJECT, SCRIPTS, STRING, Ty, fits, is, is_enum,
+    is_integer, is_real, is_script, widens,
 };
 pub use uses::Uses;
 

@@ -231,3 +231,27 @@ pub fn rewrite_bodies(body: &mut Vec<Statement>, rewrite: &mut impl FnMut(&mut V
     }
     rewrite(body);
 }
+
+/// Rewrites each part of every expression, after its operands.
+pub fn rewrite_heads(body: &mut Vec<Statement>, rewrite: &mut impl FnMut(&mut Expr)) {
+    rewrite_bodies(body, &mut |list| {
+        for statement in list {
+            let heads: Vec<&mut Expr> = match &mut statement.shape {
+                Shape::Simple(expr) => vec![expr],
+                Shape::If(it) => it.arms.iter_mut().map(|arm| &mut arm.condition).collect(),
+                Shape::Switch(it) => vec![&mut it.subject],
+                Shape::Loop(it) => match &mut it.head {
+                    Head::Forever => continue,
+                    Head::While(it) | Head::DoWhile(it) | Head::Foreach { source: it, .. } => {
+                        vec![it]
+                    }
+                    Head::For { first, condition, steps } => {
+                        first.iter_mut().chain([condition]).chain(steps).collect()
+                    }
+                },
+                _ => continue,
+            };
+            heads.into_iter().for_each(|head| head.visit_mut(rewrite));
+        }
+    });
+}

@@ -15,8 +15,12 @@ pub const OBJECT: &str = "SystemObject";
 pub const BOOLEAN: &str = "SystemBoolean";
 pub const INT32: &str = "SystemInt32";
 pub const STRING: &str = "SystemString";
-const BASE_CLASS: &str = "UdonSharpUdonSharpBehaviour";
-/// What externs call a behaviour.
+pub const BASE_CLASS: &str = "UdonSharpUdonSharpBehaviour";
+/// What UdonSharp makes of an array of behaviours.
+pub const COMPONENTS: &str = "UnityEngineComponentArray";
+/// These stand for the assemblies of a project's own classes and enums.
+pub const SCRIPTS: &str = "<classes>";
+pub const SCRIPT_ENUMS: &str = "<enums>";
 
 #[derive(Default)]
 pub struct Types {
@@ -53,7 +57,16 @@ impl Types {
 
     /// The type with this Udon name or .NET name.
     pub fn get(&self, name: &str) -> Ty {
-        self.learn(name, || Kind::Class)
+        self.learn(name, || if name.ends_with(SCRIPT_ENUMS) { Kind::Enum } else { Kind::Class })
+    }
+
+    /// `UdonSharpBehaviour`
+    pub fn any_script(&self) -> Ty {
+        self.get("UdonSharp.UdonSharpBehaviour, UdonSharp.Runtime")
+    }
+
+    pub fn is_any_script(&self, ty: &Ty) -> bool {
+        is(ty, BASE_CLASS)
     }
 
     /// The type, if any script can name it: it is the SDK's, or the base of the script's own class.
@@ -73,6 +86,11 @@ pub fn is(ty: &Ty, udon: &str) -> bool {
 /// Whether C# takes a value of `ty` where `expected` belongs, and leaves it as it is.
 pub fn fits(ty: &Ty, expected: &Ty) -> bool {
     derives_from(&ty.udon, &expected.udon) || is_enum(ty) && is(expected, "SystemEnum")
+}
+
+/// Whether it is a class or an enum of the project's.
+pub fn is_script(ty: &Type) -> bool {
+    ty.element().is_none() && (ty.name.ends_with(SCRIPTS) || ty.name.ends_with(SCRIPT_ENUMS))
 }
 
 pub fn is_enum(ty: &Ty) -> bool {

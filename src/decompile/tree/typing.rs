@@ -3,7 +3,7 @@
 use super::BEHAVIOUR;
 use super::class::Class;
 use super::expr::{Expr, Node};
-use super::types::{BOOLEAN, INT32, OBJECT, STRING, Ty, fits, is, is_enum};
+use super::types::{BOOLEAN, INT32, OBJECT, STRING, Ty, is, is_enum};
 use crate::base::scalar::ScalarKind;
 use crate::program::{HeapIndex, Value};
 
@@ -75,8 +75,8 @@ impl Class<'_> {
                 match (self.type_of(first), self.type_of(second)) {
                     (ty, _) if self.is_null(second) && !ty.shape.is_value_type() => ty,
                     (_, ty) if self.is_null(first) && !ty.shape.is_value_type() => ty,
-                    (first, second) if fits(&second, &first) => first,
-                    (first, second) if fits(&first, &second) => second,
+                    (first, second) if self.fits(&second, &first) => first,
+                    (first, second) if self.fits(&first, &second) => second,
                     _ => object(),
                 }
             }
@@ -103,7 +103,7 @@ impl Class<'_> {
 
     /// Compilers reach into an array of any class through the externs of `object[]`.
     pub fn array_type(&self, array: &Expr, owner: &Ty) -> Ty {
-        Some(self.type_of(array)).filter(|ty| fits(ty, owner)).unwrap_or_else(|| owner.clone())
+        Some(self.type_of(array)).filter(|ty| self.fits(ty, owner)).unwrap_or_else(|| owner.clone())
     }
 
     /// A slot of type `object` may hold a value that says more.
@@ -114,7 +114,7 @@ impl Class<'_> {
                 && !is(declared, "UnityEngineGameObject")
                 && !is(declared, "UnityEngineTransform") =>
             {
-                Some(BEHAVIOUR)
+                return self.own_type.clone().unwrap_or_else(|| self.types.get(BEHAVIOUR));
             }
             _ if !is(declared, OBJECT) => None,
             Value::String(_) => Some(STRING),

@@ -2,7 +2,7 @@
 //!
 //! `p = x; F(); y = r` becomes `p = x; r = F(p); y = r`, and `F` ends in `return r`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::known::Known;
 use super::storage::{Traffic, stand_in};
@@ -74,7 +74,8 @@ fn claim_unused_parameters(class: &Class, known: &Known, ways: &mut [BTreeMap<Va
             && known.uses.total(var) == 0
             && !known.is_taken(var)
     };
-    let mut spare: std::collections::BTreeSet<_> = class.slots().filter(is_spare).collect();
+    let mut spare: BTreeSet<_> = class.slots().filter(is_spare).collect();
+    claim_those_of_callers(class, &mut spare, ways);
     let mut floor = Var(0);
     for (id, ways) in class.method_ids().zip(ways) {
         let mut own = ways.keys().copied().filter(|it| class[*it].purpose != Purpose::Handover);
@@ -98,6 +99,34 @@ fn claim_unused_parameters(class: &Class, known: &Known, ways: &mut [BTreeMap<Va
             statement.visit(&mut |node| {
                 floor = floor.max(Var(node.as_constant().map_or(0, |it| it.index())))
             });
+        }
+    }
+}
+
+/// Another class of the project sets all of a method's parameters, whose slots lie side by side.
+fn claim_those_of_callers(
+    class: &Class,
+    spare: &mut BTreeSet<Var>,
+    ways: &mut [BTreeMap<Var, Ways>],
+) {
+    let Some(peers) = class.peers.filter(|_| !spare.is_empty()) else { return };
+    let slots: BTreeMap<_, _> =
+        class.slots().filter_map(|it| Some((class[it].symbol?, it))).collect();
+    for (method, ways) in class.methods.iter().zip(ways) {
+        let lists = method.event.and_then(|it| peers.calls.get(it)).into_iter().flatten();
+        let lists = lists.filter_map(|list| {
+            list.iter().map(|it| slots.get(&**it).copied()).collect::<Option<Vec<_>>>()
+        });
+        let is_parameter = |var: &&Var| matches!(class[**var].purpose, Purpose::Parameter(_));
+        let fits = |list: &Vec<Var>| {
+            list.is_sorted_by(|first, second| first.0 + 1 == second.0)
+                && list.iter().all(|it| spare.contains(it) || ways.contains_key(it))
+                && ways.keys().filter(is_parameter).all(|it| list.contains(it))
+        };
+        for var in lists.filter(fits).max_by_key(Vec::len).unwrap_or_default() {
+            if spare.remove(&var) {
+                ways.entry(var).or_default().enters = true;
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ use super::pairing::Pair;
 use super::plan::latest;
 use super::side::{Side, Version};
 use super::sources::Sources;
+use super::typed::typed;
 use crate::base::limits::Limit;
 use crate::base::printable::shown;
 use crate::catalog::Api;
@@ -148,12 +149,13 @@ impl Comparer<'_> {
     /// `None` if they are the same.
     fn between(&self, sides: Sides, versions: Pair<&Version>) -> Result<Option<Entry>, FileError> {
         let path = latest(&versions).map(|version| version.path.clone()).unwrap_or_default();
-        let diff = self.diff(versions).map_err(|cause| FileError { path: path.into(), cause })?;
+        let diff =
+            self.diff(sides, versions).map_err(|cause| FileError { path: path.into(), cause })?;
         let is_same = diff.is_empty() && versions.iter().all(Option::is_some);
         Ok((!is_same).then(|| entry_of(sides, versions, diff)))
     }
 
-    fn diff(&self, versions: Pair<&Version>) -> Result<Diff, Error> {
+    fn diff(&self, sides: Sides, versions: Pair<&Version>) -> Result<Diff, Error> {
         let empty = Program::default();
         let [old, new] = versions.map(|version| version.map_or(&empty, |it| &it.program));
         let is_handwritten = || {
@@ -166,7 +168,10 @@ impl Comparer<'_> {
         let mut diff = match self.view {
             View::Instructions => diff::diff(old, new)?,
             View::AsWritten if is_too_large || is_handwritten() => diff::diff(old, new)?,
-            _ => diff::diff_csharp(old, new, self.api)?,
+            _ => match typed(sides, [old, new]) {
+                Some([old, new]) => diff::diff_csharp(&old, &new, self.api)?,
+                None => diff::diff_csharp(old, new, self.api)?,
+            },
         };
         if !diff.is_empty() && versions[1].is_some() {
             diff.changes.extend(self.new_abilities(old, new));

@@ -21,6 +21,7 @@ mod sections;
 mod side;
 mod sources;
 mod text;
+mod typed;
 mod wording;
 
 pub use self::compare::View;
