@@ -52,14 +52,15 @@ pub fn outlines(script: &[u8]) -> Vec<Outline> {
             (Some(&"}"), ..) => drop(scopes.pop()),
             (_, Some(name), ..) => scopes.push(Scope::Namespace(name.concat())),
             (Some(&"{"), _, Some([name, others @ ..]), _) if !head.contains(&"(") => {
-                let namespaces = scopes.iter().filter_map(|scope| match scope {
-                    Scope::Namespace(name) => Some(&**name),
-                    Scope::Class(_) => None,
-                });
+                let namespaces =
+                    scopes.iter().take(DEEPEST_NAMESPACE).filter_map(|scope| match scope {
+                        Scope::Namespace(name) => Some(&**name),
+                        Scope::Class(_) => None,
+                    });
                 let bases = others.strip_prefix(&[":"]).unwrap_or_default();
                 classes.push(Outline {
                     name: (*name).to_owned(),
-                    namespace: Vec::from_iter(namespaces.take(DEEPEST_NAMESPACE)).join("."),
+                    namespace: Vec::from_iter(namespaces).join("."),
                     base: until(bases, &[",", "<"]).0.last().map(|it| (*it).to_owned()),
                     is_partial: head.contains(&"partial"),
                     imports: imports.clone(),

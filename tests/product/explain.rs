@@ -308,6 +308,15 @@ fn a_script_alone_shows_its_line_unless_that_cant_have_thrown() {
 }
 
 #[test]
+fn a_line_that_only_reads_a_property_is_not_blamed_for_its_setter() {
+    let log = echo("Gate", 1, [2, 4]).replace("SetActive", "set_isStatic");
+    let script = "if (bars.isStatic == sign.isStatic) return;\nbars.isStatic = true;\n";
+    let sandbox = Sandbox::new();
+    let run = sandbox.write("log.txt", log).write("Gate.cs", script).run("explain log.txt Gate.cs");
+    run.exits(1).prints("> bars.isStatic = true;");
+}
+
+#[test]
 fn the_nearest_statement_of_another_build_is_offered_as_that() {
     let run = explain(echo("Gate", 6, [9, 12]), &[&gate("Gate"), &gate("Fence")]).exits(1);
     run.prints("another build").prints("Of 2 statements").prints("`sign` is null");

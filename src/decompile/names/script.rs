@@ -16,7 +16,7 @@ use crate::decompile::tree::{Class, MethodId};
 use crate::program::{ScriptMethod, ScriptWord};
 
 const MOST_ROUNDS: usize = 24;
-const MOST_PAIRS: usize = 1 << 20;
+const MOST_METHODS: usize = 2048;
 
 /// The weight of a word, a callee or a caller.
 const TELLING: u32 = 4;
@@ -95,7 +95,7 @@ struct Matcher<'a> {
 pub fn names(class: &Class, methods: &[(MethodId, Option<&str>)]) -> HashMap<MethodId, String> {
     let script = &class.program.origin.methods;
     let is_needed = !script.is_empty() && methods.iter().any(|(_, name)| name.is_none());
-    if !is_needed || methods.len() * script.len() > MOST_PAIRS {
+    if !is_needed || methods.len().max(script.len()) > MOST_METHODS {
         return HashMap::default();
     }
     let evidence: Vec<_> = methods.iter().map(|it| Evidence::of(class, &class[it.0])).collect();

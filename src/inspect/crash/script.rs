@@ -40,14 +40,8 @@ impl Excerpt {
             is_spoken && *owner != EVENT_RECEIVER && !fits_any(UNSPOKEN, member)
         });
         let word = call.map(|(_, it)| it.trim_start_matches("get_").trim_start_matches("set_"));
-        let has_word = |at: usize| {
-            let is_word = |token: &&[u8], word: &str| {
-                let in_string = token.ends_with(b"\"") && token.contains(&b'{');
-                *token == word.as_bytes()
-                    || in_string && String::from_utf8_lossy(token).contains(word)
-            };
-            code[at].iter().any(|token| word.is_none_or(|word| is_word(token, word)))
-        };
+        let is_setter = call.is_some_and(|(_, member)| member.starts_with("set_"));
+        let has_word = |at: usize| word.is_none_or(|word| uses(&code[at], word, is_setter));
         let at = logged.saturating_sub(1);
         let is_open = |at: &usize| !matches!(code[*at].last(), None | Some(&(b";" | b"{" | b"}")));
         let can_throw = at < code.len() && !code[at].is_empty() && {
@@ -74,6 +68,22 @@ impl Excerpt {
             cause: receiver.map(|it| format!("`{it}` is null")),
         })
     }
+}
+
+/// Whether a line names a member, and for a setter assigns to it.
+fn uses(tokens: &[&[u8]], word: &str, is_setter: bool) -> bool {
+    (0..tokens.len()).any(|at| match &tokens[at..] {
+        [name, after @ ..] if *name == word.as_bytes() => match after {
+            [b"=" | b"!" | b"<" | b">", b"=", ..] => !is_setter,
+            [] | [b"=", ..] | [_, b"=", ..] | [b"+", b"+", ..] | [b"-", b"-", ..] => true,
+            _ => !is_setter,
+        },
+        // It may stand in a hole of `$"…"`.
+        [text @ [.., b'"'], ..] if !is_setter && text.contains(&b'{') => {
+            String::from_utf8_lossy(text).contains(word)
+        }
+        _ => false,
+    })
 }
 
 /// The `door.bars` of `door.bars.SetActive(…)`, if the line has one such call, of no static member.

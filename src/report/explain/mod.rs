@@ -1,18 +1,20 @@
 //! Where each exception of a log happened, among all the programs that it may be from.
 
+mod suspect;
 mod text;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::path::Path;
 
 use serde::Serialize;
 
+use self::suspect::{Kinship, Suspect};
 use super::page;
 use crate::base::printable::shown;
 use crate::catalog::Api;
 use crate::container::Error;
 use crate::inspect::{self, Crash, Excerpt, Fit, Nearby, ScriptPlace, Site};
-use crate::program::Program;
 use crate::project::{FileError, Project};
 
 /// The exceptions of a log, and the places that fit each.
@@ -85,17 +87,6 @@ pub struct Nearest {
     distance: (usize, u64),
 }
 
-/// How a program stands to the class or the script that a log names.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Kinship {
-    Named,
-    /// The log names neither.
-    Unknown,
-    /// It is another class, but the script isn't there to tell whether that uses it.
-    Doubtful,
-    Other,
-}
-
 /// A place that fits an exception.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -131,18 +122,17 @@ impl Explanation {
     /// Quotes the scripts that the log names, as far as a project has them. This comes first, since
     /// a search goes by them.
     pub fn read_scripts(&mut self, project: &Project) {
-        let mut scripts = HashMap::new();
+        let mut quotations = HashMap::new();
         for (crash, exception) in self.crashes.iter().zip(&mut self.exceptions) {
-            let Some(place) = crash.script().filter(|_| exception.source.is_none()) else {
-                continue;
+            let quote = || {
+                let path = project.script_like(crash.script()?.path.as_ref())?;
+                let excerpt = Excerpt::of(crash, &project.read(path).ok()?)?;
+                Some(Quotation { path: shown(&project.name_of(path)), excerpt })
             };
-            let script = scripts.entry(&place.path).or_insert_with(|| {
-                let path = project.script_like(place.path.as_ref())?;
-                Some((shown(&project.name_of(path)), project.read(path).ok()?))
-            });
-            exception.source = script.as_ref().and_then(|(path, script)| {
-                Some(Quotation { path: path.clone(), excerpt: Excerpt::of(crash, script)? })
-            });
+            if exception.source.is_none() {
+                let quotation = quotations.entry(exception.as_logged()).or_insert_with(quote);
+                exception.source.clone_from(quotation);
+            }
         }
     }
 
@@ -153,13 +143,13 @@ impl Explanation {
         path: &Path,
         api: Option<&Api>,
     ) -> Result<Search, FileError> {
-        let program = program_at(project, path, api)?;
-        let mut fits = inspect::locate(&self.crashes, &program, api);
+        let suspect = Suspect::read(project, path, api)?;
+        let mut fits = inspect::locate(&self.crashes, &suspect.program, api);
         fits.retain(|&(index, _)| {
-            let kinship = self.kinship(index, project, path, &program);
+            let kinship = self.kinship(index, &suspect);
             self.crashes[index].has_dump() || matches!(kinship, Kinship::Named | Kinship::Unknown)
         });
-        let name = if fits.is_empty() { String::new() } else { project.title(path, &program) };
+        let name = if fits.is_empty() { String::new() } else { suspect.title() };
         Ok(Search { path: shown(&project.name_of(path)), name, fits, nearby: Vec::new() })
     }
 
@@ -175,44 +165,25 @@ impl Explanation {
         path: &Path,
         api: Option<&Api>,
     ) -> Result<Search, FileError> {
-        let program = program_at(project, path, api)?;
+        let (suspect, mut seen) = (Suspect::read(project, path, api)?, HashSet::new());
         let open = (0..self.crashes.len()).filter(|&it| self.exceptions[it].fits.is_empty());
-        let open = open.map(|it| (it, self.kinship(it, project, path, &program)));
+        let open = open.filter(|&it| seen.insert(self.exceptions[it].as_logged()));
+        let open = open.map(|it| (it, self.kinship(it, &suspect)));
         let open: Vec<_> = open.filter(|(_, kinship)| *kinship != Kinship::Other).collect();
         let crash = |&(it, _): &(usize, _)| (&self.crashes[it], self.exceptions[it].logged_line());
-        let found = inspect::nearby(&Vec::from_iter(open.iter().map(crash)), &program, api);
+        let found = inspect::nearby(&Vec::from_iter(open.iter().map(crash)), &suspect.program, api);
         let nearby = open.into_iter().zip(found).filter_map(|((index, kinship), found)| {
             // Another class is only worth naming if it has the very slots.
             let found = found.filter(|it| kinship != Kinship::Doubtful || it.distance.1 == 0)?;
             Some((index, kinship, found))
         });
-        let (name, path) = (project.title(path, &program), shown(&project.name_of(path)));
+        let (name, path) = (suspect.title(), shown(&project.name_of(path)));
         Ok(Search { path, name, fits: Vec::new(), nearby: nearby.collect() })
     }
 
-    fn kinship(&self, index: usize, project: &Project, path: &Path, program: &Program) -> Kinship {
-        let (crash, class) = (&self.crashes[index], program.class_name());
-        let script = match (crash.class(), crash.script()) {
-            (Some(dumped), _) if Some(dumped) == class.as_deref() => return Kinship::Named,
-            (Some(_), _) => return Kinship::Other,
-            (None, None) => return Kinship::Unknown,
-            (None, Some(script)) => script,
-        };
-        let family = project.family(path, program).scripts;
-        let is_named = match &self.exceptions[index].source {
-            Some(source) if !family.is_empty() => {
-                family.iter().any(|it| shown(&project.name_of(it)) == source.path)
-            }
-            _ => {
-                script.is_of(&project.title(path, program))
-                    || inspect::derives_from(program, script)
-            }
-        };
-        match is_named {
-            true => Kinship::Named,
-            false if class.is_some() && family.is_empty() => Kinship::Doubtful,
-            false => Kinship::Other,
-        }
+    fn kinship(&self, index: usize, suspect: &Suspect) -> Kinship {
+        let found = self.exceptions[index].source.as_ref().map(|it| &it.path);
+        suspect.kinship(&self.crashes[index], found)
     }
 
     /// A program whose every value agrees with the dump rules out those that only nearly do.
@@ -283,6 +254,12 @@ impl Exception {
         self.fits.len() == 1 || self.logged_line().is_some()
     }
 
+    /// All that the log says of it, but for the dumps.
+    fn as_logged(&self) -> impl Hash + Eq + use<> {
+        let said = (self.message.clone(), self.name.clone(), self.dumped_class.clone());
+        (said, self.counter, self.slots.clone(), self.script.clone())
+    }
+
     /// The line that the log names, unless the script has changed there.
     fn logged_line(&self) -> Option<&str> {
         let excerpt = &self.source.as_ref().filter(|it| !it.excerpt.has_moved)?.excerpt;
@@ -301,12 +278,6 @@ impl Exception {
     }
 }
 
-fn program_at(project: &Project, path: &Path, api: Option<&Api>) -> Result<Program, FileError> {
-    let mut program = project.input(path)?.into_program(api).map_err(project.blame(path))?;
-    project.inform(path, &mut program);
-    Ok(program)
-}
-
 /// Two dumps of one fault differ in values that have no bearing on it.
 fn without_repeats(answers: Vec<Exception>) -> Vec<Exception> {
     let (mut kept, mut positions) = (Vec::<Exception>::new(), HashMap::new());
@@ -315,9 +286,7 @@ fn without_repeats(answers: Vec<Exception>) -> Vec<Exception> {
             (it.path.clone(), it.site.address, it.site.callers.clone(), it.site.cause.clone())
         };
         let places: Vec<_> = answer.fits.iter().map(place).collect();
-        let said = (answer.message.clone(), answer.name.clone(), answer.dumped_class.clone());
-        let logged = (answer.counter, answer.slots.clone(), answer.script.clone());
-        match *positions.entry((said, logged, places)).or_insert(kept.len()) {
+        match *positions.entry((answer.as_logged(), places)).or_insert(kept.len()) {
             position if position < kept.len() => kept[position].count += answer.count,
             _ => kept.push(answer),
         }

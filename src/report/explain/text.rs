@@ -41,7 +41,7 @@ fn script(page: &mut Page, answer: &Exception) {
     let Some(logged) = &answer.script else { return };
     let Some(Quotation { path, excerpt }) = &answer.source else {
         let place = format!("{}({},{})", logged.path, logged.line, logged.column);
-        return page.line(1, format!("Script: {place}, which isn't among the paths"));
+        return page.line(1, format!("Script: {place}, which wasn't found"));
     };
     page.gap();
     page.line(1, format!("Script: {path}({},{})", logged.line, logged.column));
