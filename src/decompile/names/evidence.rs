@@ -33,11 +33,10 @@ impl Evidence {
             Node::Call(callee, _) => self.calls.push(*callee),
             Node::Remote(remote, _) => self.written.push(name(spoken(method_name(&remote.event)))),
             Node::Extern(callee, _)
-                if matches!(callee.form, Form::Get | Form::Set | Form::Method) =>
+                if matches!(callee.form, Form::Get | Form::Set | Form::Method)
+                    && !callee.is_element(callee.form) =>
             {
-                if !callee.is_element(callee.form) {
-                    self.implied.push(name(&callee.member));
-                }
+                self.implied.push(name(&callee.member));
             }
             Node::Truth(truth) => self.implied.push(name(&truth.to_string())),
             Node::Constant(_) if class.is_this(expr) => {
