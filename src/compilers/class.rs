@@ -28,6 +28,11 @@ impl Program {
         }
     }
 
+    /// Whether it has the type id that UdonSharp 1.x gives a class.
+    pub(crate) fn has_class_id(&self) -> bool {
+        self.variables.symbols.iter().any(|it| holds_class_id(&it.name))
+    }
+
     /// Whether it asks other behaviours for their type ids.
     pub(crate) fn seeks_classes(&self) -> bool {
         let mut strings = self.slots().filter_map(|(index, _)| self.string_at(index));

@@ -149,6 +149,46 @@ fn a_base_class_declares_what_its_heirs_share() {
 }
 
 #[test]
+fn a_search_for_a_type_id_is_a_generic_call_unless_it_does_more() {
+    let seeker = |more: &str| {
+        let data = format!(
+            "found: %VRCUdonUdonBehaviour, null  __this_0: %UnityEngineTransform, this
+            __0__intnlparam: %UnityEngineComponent, null  __1__intnlparam: %VRCUdonUdonBehaviour, null
+            __intnl_0: %UnityEngineComponentArray, null  __intnl_1: %SystemObject, null
+            __intnl_2: %SystemInt64, 0  __intnl_3: %SystemBoolean, null  __const_0: %SystemInt64, {}",
+            id("Door")
+        );
+        let code = format!(
+            r#".export Find Find: copy(__this_0, __0__intnlparam) call(@find) copy(__1__intnlparam, found) halt()
+            @find: {more}
+            PUSH, __0__intnlparam PUSH, =%SystemType typeof(%VRCUdonUdonBehaviour) PUSH, __intnl_0
+            EXTERN, "UnityEngineComponent.__GetComponents__SystemType__UnityEngineComponentArray"
+            PUSH, __intnl_0 PUSH, =0 PUSH, __1__intnlparam
+            EXTERN, "UnityEngineComponentArray.__Get__SystemInt32__UnityEngineComponent"
+            PUSH, __1__intnlparam PUSH, ="__refl_typeid" PUSH, __intnl_1
+            EXTERN, "{RECEIVER}.__GetProgramVariable__SystemString__SystemObject"
+            PUSH, __intnl_1 PUSH, __intnl_2 EXTERN, "SystemConvert.__ToInt64__SystemObject__SystemInt64"
+            PUSH, __intnl_2 PUSH, __const_0 PUSH, __intnl_3
+            EXTERN, "SystemInt64.__op_Inequality__SystemInt64_SystemInt64__SystemBoolean"
+            PUSH, __intnl_3 JUMP_IF_FALSE, @done  PUSH, =%SystemObject null PUSH, __1__intnlparam COPY
+            @done: return()"#
+        );
+        let sandbox = Sandbox::new();
+        sandbox.write("in/door.asset", asset(&door(&["Door"])));
+        sandbox.write(
+            "in/seeker.asset",
+            asset(&format!(".include std\n{}", class(&["Seeker"], &data, &code))),
+        );
+        sandbox.run("decompile in -o out").exits(0);
+        sandbox.read("out/Seeker.cs")
+    };
+    let plain = seeker("");
+    assert_has(&plain, &["private Door found;", "found = transform.GetComponent<Door>();"]);
+    assert!(!plain.contains("typeid"), "{plain}");
+    assert_has(&seeker(&format!("PUSH, =1 {LOG}")), &["Debug.Log(1);", "typeid"]);
+}
+
+#[test]
 fn a_review_shows_a_changed_call_and_no_changed_type() {
     let sandbox = Sandbox::new();
     let program = lever("__0_speed__param");

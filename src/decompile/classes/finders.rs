@@ -33,25 +33,34 @@ pub fn fold(class: &mut Class) {
             helpers.extend(callees);
         }
     }
-    if finders.is_empty() {
-        return;
-    }
     finders.keys().for_each(|&id| class[id].body = None);
-    let mut called = Vec::new();
+    let (mut called, is_recent) = (Vec::new(), class.program.has_class_id());
     for body in class.methods.iter_mut().filter_map(|it| it.body.as_mut()) {
         rewrite_heads(body, &mut |expr| {
+            if let Node::Extern(callee, operands) = &mut expr.node
+                && is_recent
+                && callee.takes_type
+                && callee.has_instance
+                && callee.member.starts_with("GetComponent")
+            {
+                skip_transform(&mut operands[0]);
+            }
             let Node::Call(id, operands) = &mut expr.node else { return };
             let Some(callee) = finders.get(id) else { return called.push(*id) };
-            // UdonSharp goes by way of the transform, whatever it is given.
-            if let Node::Extern(getter, inner) = &mut operands[0].node
-                && let ("transform", [owner]) = (&*getter.member, &mut inner[..])
-            {
-                operands[0] = owner.take();
-            }
+            skip_transform(&mut operands[0]);
             expr.node = Node::Extern(callee.clone(), std::mem::take(operands));
         });
     }
     helpers.into_iter().filter(|id| !called.contains(id)).for_each(|id| class[id].body = None);
+}
+
+/// UdonSharp 1.x asks for a component by way of the transform, whatever it is given.
+fn skip_transform(instance: &mut Expr) {
+    if let Node::Extern(getter, inner) = &mut instance.node
+        && let ("transform", [owner]) = (&*getter.member, &mut inner[..])
+    {
+        *instance = owner.take();
+    }
 }
 
 fn finder(class: &Class, id: MethodId) -> Option<(Callee, Vec<MethodId>)> {

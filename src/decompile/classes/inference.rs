@@ -75,7 +75,9 @@ pub fn by_name<'e>(class: &Class, expr: &'e Expr) -> Option<(&'e Expr, String)> 
         Node::Remote(remote, operands) => Some((operands.first()?, remote.event.clone())),
         Node::Extern(callee, operands) if callee.has_instance && is(&callee.owner, BEHAVIOUR) => {
             let members = ["GetProgramVariable", "SetProgramVariable", "SendCustomEvent"];
-            let name = operands.get(1).filter(|_| members.contains(&&*callee.member))?;
+            let name = operands
+                .get(1)
+                .filter(|_| members.contains(&&*callee.member) && !callee.takes_type)?;
             Some((&operands[0], class.string(name)?))
         }
         _ => None,

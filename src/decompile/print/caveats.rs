@@ -2,7 +2,6 @@
 
 use super::finished::Finished;
 use crate::catalog::udon_name;
-use crate::compilers::holds_class_id;
 use crate::decompile::classes::interface::Base;
 use crate::decompile::names::identifiers::identifier;
 use crate::decompile::tree::{BEHAVIOUR, COMPONENTS, Var, Variable, is};
@@ -21,8 +20,7 @@ impl Finished<'_> {
         lost.extend(self.layout.lost.iter().map(String::as_str));
         let untyped =
             fields(&|it| it.is_exported && class.naming.is_udonsharp && self.is_untyped(it));
-        let is_old = class.naming.is_udonsharp
-            && !program.variables.symbols.iter().any(|it| holds_class_id(&it.name));
+        let is_old = class.naming.is_udonsharp && !program.has_class_id();
         let is_made_up = |base: &&Base| {
             class.peers.is_some_and(|it| it.classes.get(&base.name).is_some_and(|it| it.is_made_up))
         };
