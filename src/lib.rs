@@ -58,7 +58,7 @@ pub use diff::{
     Change, ChangeKind, Diff, Hunk, Line, LineKind, Subject, diff, diff_csharp, review_csharp,
     review_text,
 };
-pub use facade::check::{Checked, Checker};
+pub use facade::check::{Checked, Checker, Compiled};
 pub use facade::decompile::decompile;
 pub use facade::disassemble::{Disassembler, disassemble};
 pub use facade::file::{asset_name, format, load, save};

@@ -29,8 +29,8 @@ const ASM: &str = "asm large.uasm -o -";
 const DIFF: &str = "diff --instructions large.asset large-edited.asset";
 const DECOMPILE: &str = "decompile large.asset";
 
-const DISASM_BOUND: f64 = 2.6;
-const ASM_BOUND: f64 = 1.44;
+const DISASM_BOUND: f64 = 2.0;
+const ASM_BOUND: f64 = 1.25;
 
 /// A job and its arguments, gzip's arguments, and the bound.
 const AGAINST_GZIP: [(&str, &str, &str, f64); 5] = [

@@ -8,6 +8,7 @@ use std::cell::{Cell, OnceCell};
 use foldhash::{HashMap, HashSet};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
+use smallvec::SmallVec;
 
 /// The searches for who calls a writer may take this much work for each block and transfer.
 const WORK_PER_ITEM: usize = 256;
@@ -34,7 +35,7 @@ pub enum Runs {
 pub struct ChartBlock {
     pub function: usize,
     pub is_entry: bool,
-    pub predecessors: Vec<usize>,
+    pub predecessors: SmallVec<[usize; 2]>,
 }
 
 pub struct Chart {

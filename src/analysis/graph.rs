@@ -6,6 +6,7 @@
 use std::ops::{Index, Range};
 
 use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::chart::Point;
 use super::code::Code;
@@ -95,7 +96,7 @@ pub struct Call {
     /// `None` where an event gives its own body an address that halts.
     pub returns_to: Option<usize>,
     /// Where the caller goes on after each of the callee's outcomes.
-    pub resumes: Vec<BlockId>,
+    pub resumes: SmallVec<[BlockId; 2]>,
 }
 
 /// An instruction that takes something off the stack.
@@ -217,13 +218,13 @@ impl Graph {
 
 impl Exit {
     /// The blocks of the same function that can come next.
-    pub fn successors(&self) -> Vec<BlockId> {
+    pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
         match self {
-            Self::Next(next) => vec![*next],
-            Self::Branch { then, otherwise } => vec![*then, *otherwise],
+            Self::Next(next) => smallvec![*next],
+            Self::Branch { then, otherwise } => smallvec![*then, *otherwise],
             Self::Indirect(cases) => cases.iter().map(|(_, block)| *block).collect(),
             Self::Call(call) => call.resumes.clone(),
-            Self::Return(_) | Self::Halt(_) | Self::Rejoin | Self::Unknown => Vec::new(),
+            Self::Return(_) | Self::Halt(_) | Self::Rejoin | Self::Unknown => SmallVec::new(),
         }
     }
 }

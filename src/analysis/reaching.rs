@@ -116,7 +116,7 @@ impl<'a> Reaching<'a> {
                 .map(|(id, block)| ChartBlock {
                     function: block.function.0,
                     is_entry: graph[block.function].blocks[0] == id,
-                    predecessors: Vec::new(),
+                    predecessors: Default::default(),
                 })
                 .collect();
             let events = self.events_run().into_iter();

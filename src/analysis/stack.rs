@@ -1,5 +1,7 @@
 //! What is known of the stack at one place in a function.
 
+use smallvec::SmallVec;
+
 use crate::program::HeapIndex;
 
 /// How far down the stack a return address is looked for.
@@ -34,11 +36,11 @@ pub enum Bottom {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Stack {
     pub bottom: Bottom,
     /// Last pushed last.
-    pub entries: Vec<Operand>,
+    pub entries: SmallVec<[Operand; 4]>,
     pub doubt: Doubt,
 }
 
@@ -53,6 +55,13 @@ pub struct Doubt {
 impl PartialEq for Doubt {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+impl Clone for Stack {
+    /// `SmallVec`'s own goes element by element.
+    fn clone(&self) -> Self {
+        Self { entries: SmallVec::from_slice(&self.entries), ..*self }
     }
 }
 

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::code::Code;
 use super::graph::{BlockId, Exit, FunctionId, Graph};
@@ -33,6 +34,8 @@ enum Place {
     Untold,
 }
 
+type Places = SmallVec<[Place; 1]>;
+
 pub struct Trace<'a> {
     code: &'a Code<'a>,
     graph: &'a Graph,
@@ -40,7 +43,7 @@ pub struct Trace<'a> {
     pub reaching: Reaching<'a>,
     sharers: HashMap<&'a Value, Vec<HeapIndex>>,
     /// For each place that was met, the places that its value comes from.
-    sources: HashMap<Place, Vec<Place>>,
+    sources: HashMap<Place, Places>,
     /// The slots whose writes were met.
     followed: HashSet<HeapIndex>,
     /// CyanTrigger tests an address against 0, which means none, before it jumps there.
@@ -86,9 +89,9 @@ impl<'a> Trace<'a> {
         last.slot().filter(|_| last.opcode() == Some(Opcode::JumpIndirect))
     }
 
-    fn sources_of(&self, place: Place) -> Vec<Place> {
+    fn sources_of(&self, place: Place) -> Places {
         match place {
-            Place::Jump(block) => self.jump_slot(block).map_or(vec![Place::Untold], |slot| {
+            Place::Jump(block) => self.jump_slot(block).map_or(smallvec![Place::Untold], |slot| {
                 places(slot, &self.reaching.at_exit(slot, block))
             }),
             Place::Write(slot, step) => {
@@ -96,13 +99,13 @@ impl<'a> Trace<'a> {
             }
             Place::Slot(slot) => self.held_by(slot),
             // A recursion that eats its callers' stack would lead ever deeper.
-            Place::Passed(_, depth) if depth as usize >= DEEPEST_LINK => vec![Place::Untold],
+            Place::Passed(_, depth) if depth as usize >= DEEPEST_LINK => smallvec![Place::Untold],
             Place::Passed(function, depth) => {
                 let passed = self.graph.passed(function, depth);
                 passed.map(|(caller, it)| self.any_time(self.graph[caller].function, it)).collect()
             }
-            Place::Base(_) => vec![Place::Untold],
-            Place::First(_) | Place::Untold => Vec::new(),
+            Place::Base(_) => smallvec![Place::Untold],
+            Place::First(_) | Place::Untold => Places::new(),
         }
     }
 
@@ -114,21 +117,21 @@ impl<'a> Trace<'a> {
         }
     }
 
-    fn written_by(&self, write: &Write) -> Vec<Place> {
+    fn written_by(&self, write: &Write) -> Places {
         let block = self.graph.steps[write.step].block;
         match write.source {
             Source::Copy(Operand::Slot(slot)) => {
                 places(slot, &self.reaching.at_step(slot, write.step))
             }
             Source::Copy(operand) | Source::Within(operand) => {
-                vec![self.any_time(self.graph[block].function, operand)]
+                smallvec![self.any_time(self.graph[block].function, operand)]
             }
             Source::Sum(left, right) => {
                 let slots = [left, right].into_iter().filter_map(Operand::slot);
                 let base = slots.filter_map(|slot| Some((self.base_position(slot)?, slot))).max();
-                vec![base.map_or(Place::Untold, |(_, slot)| Place::Base(slot))]
+                smallvec![base.map_or(Place::Untold, |(_, slot)| Place::Base(slot))]
             }
-            Source::Computed => vec![Place::Untold],
+            Source::Computed => smallvec![Place::Untold],
         }
     }
 
@@ -138,13 +141,13 @@ impl<'a> Trace<'a> {
         self.code.position(address).filter(|&at| at > 0 && self.code.follows_terminator(at))
     }
 
-    fn held_by(&self, slot: HeapIndex) -> Vec<Place> {
+    fn held_by(&self, slot: HeapIndex) -> Places {
         let (program, writes) = (self.code.program, self.writes.to(slot));
-        let mut places: Vec<_> = writes.iter().map(|it| Place::Write(slot, it.step)).collect();
+        let mut places: Places = writes.iter().map(|it| Place::Write(slot, it.step)).collect();
         let is_variable = self.writes.is_variable(slot);
         places.extend((!is_variable).then_some(Place::First(slot)));
         let Some(value) = program.slot(slot).map(|slot| &slot.value) else {
-            return vec![Place::Untold];
+            return smallvec![Place::Untold];
         };
         // A ring through the slots that share an array lets each see the writes to all.
         if let Some(sharers) = self.sharers.get(value) {
@@ -202,7 +205,7 @@ impl<'a> Trace<'a> {
                 }
                 _ => Vec::new(),
             };
-            let sources = self.sources.get(&place).map_or(&[][..], Vec::as_slice);
+            let sources = self.sources.get(&place).map_or(&[][..], Places::as_slice);
             self.work_left = self.work_left.checked_sub(1 + found.len() + sources.len())?;
             targets.extend(found);
             open.extend(sources.iter().filter(|source| seen.insert(**source)));
@@ -244,8 +247,8 @@ impl<'a> Trace<'a> {
     }
 }
 
-fn places(slot: HeapIndex, reached: &Reached) -> Vec<Place> {
-    let mut places: Vec<_> = reached.writes.iter().map(|it| Place::Write(slot, it.step)).collect();
+fn places(slot: HeapIndex, reached: &Reached) -> Places {
+    let mut places: Places = reached.writes.iter().map(|it| Place::Write(slot, it.step)).collect();
     places.extend(reached.is_open.then_some(Place::Slot(slot)));
     places.extend(reached.is_first.then_some(Place::First(slot)));
     places

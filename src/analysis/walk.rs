@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use foldhash::{HashMap, HashSet};
+use smallvec::{Array, SmallVec, smallvec};
 
 use super::chart::Point;
 use super::code::{Code, Signatures};
@@ -64,9 +65,9 @@ pub struct Kept {
 struct State {
     stack: Stack,
     /// The variables that hold the function's return address.
-    holders: Vec<HeapIndex>,
+    holders: SmallVec<[HeapIndex; 2]>,
     /// The variables that were given a constant in this block, each with that constant.
-    copies: Vec<(HeapIndex, HeapIndex)>,
+    copies: SmallVec<[(HeapIndex, HeapIndex); 1]>,
 }
 
 struct Walker<'a> {
@@ -80,7 +81,7 @@ struct Walker<'a> {
     is_visited: Vec<bool>,
     /// The state in which each block starts.
     states: Vec<State>,
-    blocks_at: HashMap<(FunctionId, usize), Vec<BlockId>>,
+    blocks_at: HashMap<(FunctionId, usize), SmallVec<[BlockId; 1]>>,
     functions_at: HashMap<(usize, Origin), FunctionId>,
     /// Callees come before their callers and earlier code before later, so that a block has
     /// usually been reached by all of its paths when its turn comes.
@@ -100,8 +101,8 @@ pub fn walk(code: &Code, signatures: &Signatures, api: Option<&Api>, hints: &Hin
         walk: Walk { graph: Graph::with_room_for(code), ..Walk::default() },
         is_target,
         is_visited: vec![false; code.end() + 1],
-        states: Vec::new(),
-        blocks_at: HashMap::default(),
+        states: Vec::with_capacity(code.end() / 4),
+        blocks_at: HashMap::with_capacity_and_hasher(code.end() / 6, Default::default()),
         functions_at: HashMap::default(),
         pending: BinaryHeap::new(),
         is_live: true,
@@ -171,7 +172,7 @@ impl Walker<'_> {
     /// The block that starts at `position` in this state.
     fn arrive(&mut self, function: FunctionId, position: usize, mut state: State) -> BlockId {
         state.copies.clear();
-        let known = self.blocks_at.get(&(function, position)).map_or(&[][..], Vec::as_slice);
+        let known = self.blocks_at.get(&(function, position)).map_or(&[][..], SmallVec::as_slice);
         if known.len() >= MOST_STACKS {
             state = State::default();
         }
@@ -304,8 +305,8 @@ impl Walker<'_> {
     /// Other code may run here. What it is known to overwrite is forgotten, and the rest is noted.
     fn keep_across(&mut self, position: usize, point: Point, state: &mut State) {
         let is_kept = |slot: HeapIndex| !self.hints.overwritten.contains(&(position, slot));
-        state.holders.retain(|&slot| is_kept(slot));
-        state.copies.retain(|&(slot, _)| is_kept(slot));
+        state.holders.retain(|slot| is_kept(*slot));
+        state.copies.retain(|(slot, _)| is_kept(*slot));
         let links = state.holders.iter().map(|&slot| (slot, true));
         for (slot, is_link) in links.chain(state.copies.iter().map(|&(slot, _)| (slot, false))) {
             self.walk.kept.push(Kept { slot, is_link, position, point });
@@ -379,7 +380,7 @@ impl Walker<'_> {
     }
 
     /// Each place where the address after the jump at `at` waits, with its constant and position.
-    fn links(&self, at: usize, state: &State) -> Vec<(Link, HeapIndex, usize)> {
+    fn links(&self, at: usize, state: &State) -> SmallVec<[(Link, HeapIndex, usize); 2]> {
         let after = at + 1..=self.code.after_padding(at + 1);
         let found = |link, constant| {
             let position = self.code.position(self.code.word_in(constant)?)?;
@@ -397,7 +398,7 @@ impl Walker<'_> {
 
     fn call(&mut self, start: usize, link: Link, returns_to: Option<usize>, stack: Stack) -> Exit {
         let callee = self.function(start, Origin::Called(link));
-        Exit::Call(Box::new(Call { callee, stack, returns_to, resumes: Vec::new() }))
+        Exit::Call(Box::new(Call { callee, stack, returns_to, resumes: SmallVec::new() }))
     }
 
     fn jump_indirect(
@@ -458,23 +459,23 @@ impl Walker<'_> {
     fn resume_calls(&mut self, block: BlockId) {
         let graph = &mut self.walk.graph;
         let function = graph[block].function;
-        let callers = match &graph[block].exit {
+        let callers: SmallVec<[_; 2]> = match &graph[block].exit {
             Exit::Call(call) => {
                 let callee = call.callee;
                 graph.functions[callee.0].callers.push(block);
-                vec![block]
+                smallvec![block]
             }
             Exit::Return(outcome) => {
                 let callers = &graph[function].callers;
                 let is_new =
                     |first| graph.call(first).is_some_and(|it| it.resumes.len() <= *outcome);
                 if callers.first().copied().is_some_and(is_new) {
-                    callers.clone()
+                    SmallVec::from_slice(callers)
                 } else {
-                    Vec::new()
+                    return;
                 }
             }
-            _ => Vec::new(),
+            _ => return,
         };
         callers.into_iter().for_each(|caller| while self.resume(caller).is_some() {});
     }
@@ -511,7 +512,7 @@ impl State {
     }
 }
 
-fn remember<T>(items: &mut Vec<T>, item: T) {
+fn remember<A: Array>(items: &mut SmallVec<A>, item: A::Item) {
     if items.len() == MOST_HOLDERS {
         items.remove(0);
     }

@@ -57,6 +57,8 @@ impl Write {
 pub struct Writes {
     /// Sorted by target, then step.
     all: Vec<Write>,
+    /// Where in `all` each slot's writes start, and then where those outside the heap do.
+    starts: Vec<u32>,
     is_exported: Vec<bool>,
     /// The slots that a step may write whose target, or whose name for it, can't be told.
     exposed: HashSet<HeapIndex>,
@@ -81,6 +83,7 @@ impl Writes {
         }
         let writes = Self {
             all: Vec::with_capacity(graph.steps.len()),
+            starts: Vec::new(),
             is_exported,
             exposed: HashSet::default(),
         };
@@ -114,20 +117,30 @@ impl Writes {
     }
 
     fn sort(&mut self) {
-        self.all.sort_by_key(|write| (write.target, write.step));
+        self.all.sort_by_cached_key(|write| (write.target, write.step as u32));
+        let mut start = 0;
+        self.starts = (0..=self.is_exported.len())
+            .map(|slot| {
+                start += self.all[start..].iter().take_while(|it| it.target.index() < slot).count();
+                start as u32
+            })
+            .collect();
     }
 
     /// In the order of their steps.
     pub fn to(&self, slot: HeapIndex) -> &[Write] {
+        if let Some(&[start, end]) = self.starts.get(slot.index()..).and_then(<[_]>::first_chunk) {
+            return &self.all[start as usize..end as usize];
+        }
         let from = &self.all[self.all.partition_point(|write| write.target < slot)..];
         &from[..from.partition_point(|write| write.target == slot)]
     }
 
     /// Those of the graph's step at `step`.
     pub fn by_step(&self, slot: HeapIndex, step: usize) -> &[Write] {
-        let key = |write: &Write| (write.target, write.step);
-        let from = &self.all[self.all.partition_point(|write| key(write) < (slot, step))..];
-        &from[..from.iter().take_while(|write| key(write) == (slot, step)).count()]
+        let all = self.to(slot);
+        let from = &all[all.partition_point(|write| write.step < step)..];
+        &from[..from.iter().take_while(|write| write.step == step).count()]
     }
 
     pub fn is_exported(&self, slot: HeapIndex) -> bool {
@@ -262,6 +275,9 @@ impl Collector<'_> {
                 let old = variables.get(&[OLD_VALUE_PREFIX, &name].concat());
                 saved.extend(old.map(|&old| (step, Operand::Slot(old), Operand::Slot(variable))));
             }
+        }
+        if named.is_empty() {
+            return;
         }
         for (step, sets, variable, value) in named {
             if sets {

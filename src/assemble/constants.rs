@@ -6,6 +6,7 @@ use super::assembly::{Assembly, Resolved};
 use super::layout::Layout;
 use super::macros::{Operand, RETURN_ADDRESS};
 use super::names::Scope;
+use super::short::CONDITION;
 use super::store::Values;
 use super::values::natural_type;
 use crate::analysis::{Analysis, Reach, Source};
@@ -16,9 +17,6 @@ use crate::program::{HeapIndex, Node, Slot, TypeName, Value};
 use crate::syntax::ast::{Literal, LiteralKind};
 use crate::syntax::literal_text;
 use crate::syntax::number::Position;
-
-/// The variable that holds the result of a test until the jump.
-const CONDITION: &str = "__condition";
 
 /// A slot that the text uses without declaring it.
 pub struct Implied {

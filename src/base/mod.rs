@@ -2,6 +2,7 @@
 
 pub mod diagnostic;
 pub mod limits;
+pub mod overlap;
 pub mod printable;
 pub mod scalar;
 pub mod tokens;

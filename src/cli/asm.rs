@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
 use udonasm::project::Role;
-use udonasm::{Checked, Checker, FileKind, Format, Program, Report};
+use udonasm::{Checked, Checker, FileKind, Format, Input, Program, Report};
 
 use super::check::Policy;
 use super::context::Context;
@@ -39,64 +39,52 @@ pub struct Arguments {
     policy: Policy,
 }
 
-/// A program, and what is to be said about its source.
-struct Compiled {
-    program: Program,
-    remarks: Remarks,
-}
-
-struct Remarks {
-    report: Report,
-    warnings: Vec<String>,
-}
-
-impl Remarks {
-    fn print(&self, path: &Path, context: &Context) {
-        let console = &context.console;
-        console.findings(path, &self.report);
-        context.mention_api_after(&self.report);
-        self.warnings.iter().for_each(|warning| console.warn(path, warning));
-    }
-}
-
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> {
     let sources = Sources::find(&arguments.paths, inputs::is_text);
     let checker = Checker::new().api(context.api()?);
     let console = &context.console;
-    let compile = |source: &Source| compile(source, checker, &arguments.policy);
+    let print = |source: &Source, report: &Report| {
+        console.findings(&source.path, report);
+        context.mention_api_after(report);
+    };
     if let Some(project) = &arguments.unity_project {
         let mut project = unity::Project::open(project, arguments.overwrite)?;
-        return Ok(batch::run(&sources, console, compile, |source, compiled| {
-            compiled.remarks.print(&source.path, context);
-            project.install(source, compiled.program, console)
+        let work = |source: &Source| {
+            let failure = Failure::input(&source.path);
+            let checked = checker.input(read(source)?).map_err(&failure)?;
+            let (program, report) = accept(checked, source, &arguments.policy)?;
+            udonasm::check_listing_size(&program).map_err(failure)?;
+            Ok((program, report))
+        };
+        return Ok(batch::run(&sources, console, work, |source, (program, report)| {
+            print(source, &report);
+            project.install(source, program, console)
         }));
     }
     let destination = Destination::new(arguments.output.as_deref(), &sources)?;
     let format = output_format(arguments, &destination)?;
     let mut outputs = Outputs::new(destination.clone(), format, arguments.overwrite, &sources);
     let work = |source: &Source| {
-        let Compiled { mut program, mut remarks } = compile(source)?;
-        let dropped = format.drops(&program).join("`, `");
-        if !dropped.is_empty() {
-            remarks
-                .warnings
-                .push(format!("this format has no place for `{dropped}`; an asset has"));
-        }
-        if program.name().is_none() {
-            program.set_name(name_for(&destination.path_for(source, format), source));
-        }
-        let bytes = udonasm::save(&program, format).map_err(Failure::input(&source.path))?;
-        Ok((bytes, remarks))
+        let (input, name) =
+            (read(source)?, name_for(&destination.path_for(source, format), source));
+        let compiled =
+            checker.compile(input, format, &name).map_err(Failure::input(&source.path))?;
+        let (program, report) = accept(compiled.checked, source, &arguments.policy)?;
+        Ok((compiled.bytes.unwrap_or_default(), report, format.drops(&program).join("`, `")))
     };
-    Ok(batch::run(&sources, console, work, |source, (bytes, remarks)| {
-        remarks.print(&source.path, context);
+    Ok(batch::run(&sources, console, work, |source, (bytes, report, dropped)| {
+        print(source, &report);
+        if !dropped.is_empty() {
+            let warning = format!("this format has no place for `{dropped}`; an asset has");
+            console.warn(&source.path, &warning);
+        }
         let path = outputs.claim(source)?;
         outputs.write(&path, bytes, console)
     }))
 }
 
-fn compile(source: &Source, checker: Checker, policy: &Policy) -> Result<Compiled, Failure> {
-    let (stored, failure) = (source.project.stored(&source.inside)?, Failure::input(&source.path));
+fn read(source: &Source) -> Result<Input, Failure> {
+    let stored = source.project.stored(&source.inside)?;
     let is_followed = stored.is_followed;
     let input = stored.into_input()?;
     if input.text().is_none() && !is_followed {
@@ -104,11 +92,20 @@ fn compile(source: &Source, checker: Checker, policy: &Policy) -> Result<Compile
         return Err(Failure::refused(&source.path, reason));
     }
     source.refuse_unknown_constants(&input)?;
-    let Checked { program, mut report, .. } = checker.input(input).map_err(&failure)?;
+    Ok(input)
+}
+
+fn accept(
+    checked: Checked,
+    source: &Source,
+    policy: &Policy,
+) -> Result<(Program, Report), Failure> {
+    let Checked { program, mut report, .. } = checked;
     let passes = policy.apply(&mut report);
-    let Some(program) = program.filter(|_| passes) else { return Err(failure(report.into())) };
-    udonasm::check_listing_size(&program).map_err(failure)?;
-    Ok(Compiled { program, remarks: Remarks { report, warnings: Vec::new() } })
+    match program.filter(|_| passes) {
+        Some(program) => Ok((program, report)),
+        None => Err(Failure::input(&source.path)(report.into())),
+    }
 }
 
 fn output_format(arguments: &Arguments, destination: &Destination) -> Result<Format, Failure> {

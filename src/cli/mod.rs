@@ -137,6 +137,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // glibc maps each large block afresh, and pays for every page again, until it has freed a
+    // larger one. After this it reuses them, as other allocators do: a tenth of `disasm`'s time.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
     let arguments = Arguments::parse();
     let api_path = arguments.api.map(PathBuf::from);
     let context = Context::new(Console::new(arguments.color), api_path);

@@ -25,8 +25,9 @@ pub fn mask(name: &str) -> Option<String> {
 
 /// The rest of a name such as `__3_rest`.
 pub(super) fn after_leading_counter(name: &str) -> Option<&str> {
-    let (counter, rest) = name.strip_prefix("__")?.split_once('_')?;
-    is_number(counter).then_some(rest)
+    let counted = name.strip_prefix("__")?;
+    let rest = counted.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.strip_prefix('_').filter(|_| rest.len() < counted.len())
 }
 
 fn is_number(text: &str) -> bool {

@@ -62,11 +62,11 @@ impl FileKind {
         }
         // Without its zeros, the ASCII in UTF-16 reads as itself.
         let head = &bytes[..bytes.len().min(Self::HEAD_SIZE)];
-        let ascii: String = head
-            .iter()
-            .filter(|byte| (1..0x80).contains(*byte))
-            .map(|&byte| char::from(byte))
-            .collect();
+        let mut ascii = head.to_vec();
+        if !head.is_ascii() || memchr::memchr(0, head).is_some() {
+            ascii.retain(|byte| (1..0x80).contains(byte));
+        }
+        let ascii = String::from_utf8(ascii).unwrap_or_default();
         let holds = |text: &str| ascii.contains(text);
         let is_program = || scan::is_program_asset(&ascii) || scan::has_program_script(&ascii);
         match Notation::of(&ascii) {

@@ -1,13 +1,12 @@
 //! The comments that explain a listing: addresses, the values of constants, and C#.
 
-use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use super::named::Named;
-use crate::base::printable::{printable, shortened};
+use crate::base::printable::{is_unprintable, printable, shortened};
 use crate::base::scalar::ScalarKind;
 use crate::compilers::{Naming, Purpose};
-use crate::program::{Address, HeapIndex, Opcode, Slot, Value};
+use crate::program::{Address, HeapIndex, Opcode, Operation, Slot, Value};
 use crate::syntax::ast::Literal;
 use crate::syntax::{Printer, literal_text};
 
@@ -30,6 +29,8 @@ pub struct Commenter<'a> {
     remarks: Remarks<'a>,
     /// The value of each slot that a compiler made and that nothing changes.
     constants: Vec<Option<String>>,
+    /// The comment that is being put together, kept for its room.
+    line: String,
     /// The bytes of all comments, which are bounded by themselves and so count against no limit.
     pub size: usize,
 }
@@ -42,6 +43,7 @@ impl<'a> Commenter<'a> {
             naming: Naming::of(program),
             remarks,
             constants: vec![None; program.heap.len()],
+            line: String::new(),
             size: 0,
         }
     }
@@ -59,19 +61,23 @@ impl<'a> Commenter<'a> {
         {
             let text = zero(&analysis.code.program.heap[slot.index()])
                 .map_or_else(|| literal_text(value), str::to_owned);
-            self.constants[slot.index()] =
-                Some(printable(&shortened(&text, LONGEST_VALUE)).into_owned());
+            let is_fit = text.len() <= LONGEST_VALUE && !text.contains(is_unprintable);
+            self.constants[slot.index()] = Some(match is_fit {
+                true => text,
+                false => printable(&shortened(&text, LONGEST_VALUE)).into_owned(),
+            });
         }
         if self.remarks.with_addresses {
-            self.trail(printer, &format!("# slot {}", Address(slot.0)));
+            trail(printer, &format!("# slot {}", Address(slot.0)), &mut self.size);
         }
     }
 
+    #[inline]
     pub fn before_instruction(&mut self, printer: &mut Printer, position: usize) {
         let code = &self.named.analysis.code;
         // A statement starts with the pushes before the instruction that takes them.
-        if position > 0 && code.opcode(position - 1) == Some(Opcode::Push)
-            || self.remarks.statements.is_empty()
+        if self.remarks.statements.is_empty()
+            || position > 0 && code.opcode(position - 1) == Some(Opcode::Push)
         {
             return;
         }
@@ -93,37 +99,39 @@ impl<'a> Commenter<'a> {
         let Named { analysis, slots, .. } = self.named;
         let position = *positions.end();
         let instruction = analysis.code.instructions[position];
-        let mut comment = String::new();
-        let mut add = |remark: std::fmt::Arguments| {
-            comment += if comment.is_empty() { "# " } else { "; " };
-            let _ = comment.write_fmt(remark);
-        };
+        let comment = &mut self.line;
+        comment.clear();
+        let mut add =
+            |remark: &str| comment.extend([if comment.is_empty() { "# " } else { "; " }, remark]);
         if self.remarks.with_addresses {
             // In hex and in decimal, since VRChat's logs use both.
-            add(format_args!("{} = {}", instruction.address, instruction.address.0));
+            add(&format!("{} = {}", instruction.address, instruction.address.0));
             if let Some(slot) = instruction.slot().filter(|slot| slot.index() >= slots.declared()) {
-                add(format_args!("slot {}", Address(slot.0)));
+                add(&format!("slot {}", Address(slot.0)));
             }
         }
         for instruction in &analysis.code.instructions[positions] {
-            let pushed = instruction.slot().filter(|_| instruction.opcode() == Some(Opcode::Push));
-            if let Some(value) = pushed.and_then(|it| self.constants.get(it.index())?.as_ref()) {
-                add(format_args!("{value}"));
+            if let Operation::Known(Opcode::Push, slot) = instruction.operation
+                && let Some(Some(value)) = self.constants.get(slot as usize)
+            {
+                add(value);
             }
         }
-        if analysis.addresses.is_untold(position) {
-            add(format_args!("targets can't be told: check them after an edit"));
+        if instruction.opcode() == Some(Opcode::JumpIndirect)
+            && analysis.addresses.is_untold(position)
+        {
+            add("targets can't be told: check them after an edit");
         }
         if !comment.is_empty() {
-            self.trail(printer, &comment);
+            trail(printer, comment, &mut self.size);
         }
     }
+}
 
-    fn trail(&mut self, printer: &mut Printer, comment: &str) {
-        let size = printer.size();
-        printer.trailing_comment(comment);
-        self.size += printer.size() - size;
-    }
+fn trail(printer: &mut Printer, comment: &str, all_bytes: &mut usize) {
+    let size = printer.size();
+    printer.trailing_comment(comment);
+    *all_bytes += printer.size() - size;
 }
 
 /// A declaration says `null` for these, as the SDK's language has to.

@@ -2,6 +2,7 @@
 //! only on its own function.
 
 use std::collections::BTreeMap;
+use std::fmt::Write as _;
 
 use foldhash::HashMap;
 
@@ -34,14 +35,19 @@ impl Labels {
         let mut invented = UniqueNames::with_capacity(count);
         let mut operand_hashes = vec![None; code.program.heap.len()];
         let (mut function, mut targets, mut returns) = (String::new(), 0, 0);
+        let mut wanted = String::new();
         for (position, &role) in roles.iter().enumerate().filter(|(_, role)| **role != Role::None) {
-            let wanted = match (role, entry_points.get(&position)) {
+            wanted.clone_from(&function);
+            let _ = match (role, entry_points.get(&position)) {
                 (_, Some(name)) => {
                     (function, targets, returns) = (stem(name).to_owned(), 0, 0);
                     spellings.insert(position, spell_name(name).into_owned());
                     continue;
                 }
-                _ if position == code.end() => "end".to_owned(),
+                _ if position == code.end() => {
+                    wanted.clear();
+                    wanted.write_str("end")
+                }
                 (Role::Function, _) => {
                     let length = roles[position + 1..]
                         .iter()
@@ -57,14 +63,14 @@ impl Labels {
                     spellings.insert(position, spell_local_name(&function));
                     continue;
                 }
-                (Role::Body, _) => format!("{function}_body"),
+                (Role::Body, _) => wanted.write_str("_body"),
                 (Role::Return, _) => {
                     returns += 1;
-                    format!("{function}_return{returns}")
+                    write!(wanted, "_return{returns}")
                 }
                 _ => {
                     targets += 1;
-                    format!("{function}_{targets}")
+                    write!(wanted, "_{targets}")
                 }
             };
             spellings.insert(position, spell_local_name(&invented.claim(&wanted)));
@@ -98,7 +104,8 @@ fn mix(hash: u32, part: u32) -> u32 {
 /// UdonSharp names a method's result after the method. These are the positions that set one.
 fn result_writes<'p>(analysis: &Analysis, slots: &SlotNames<'p>) -> BTreeMap<usize, &'p str> {
     let results = analysis.code.program.slots().filter_map(|(slot, _)| {
-        Some((analysis.writes.to(slot), method_of_result(&slots.symbol(slot)?.name)?))
+        let method = method_of_result(&slots.symbol(slot)?.name)?;
+        Some((analysis.writes.to(slot), method))
     });
     let position = |write: &Write| analysis.graph.steps[write.step].position;
     results.flat_map(|(writes, name)| writes.iter().map(move |it| (position(it), name))).collect()

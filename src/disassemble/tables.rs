@@ -55,8 +55,9 @@ impl<'p> Lister<'p> {
     }
 
     fn exports<A>(&mut self, table: &SymbolTable<A>) {
-        let symbols = table.symbols.iter().filter(|_| !table.exports.is_empty());
-        let mut unexported: HashSet<_> = symbols.map(|symbol| &symbol.name).collect();
+        let exported: HashSet<_> = table.exports.iter().collect();
+        let names = table.symbols.iter().map(|symbol| &symbol.name);
+        let mut unexported: HashSet<_> = names.filter(|name| exported.contains(name)).collect();
         for name in &table.exports {
             let directive =
                 if unexported.remove(name) { Directive::Export } else { Directive::RawExport };

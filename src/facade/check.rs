@@ -2,10 +2,13 @@
 
 use crate::assemble::{Assembly, Options, Text, assemble_text, assemble_with};
 use crate::base::diagnostic::{Code, Findings, Report, Site, Span};
+use crate::base::overlap::overlapped;
 use crate::catalog::Api;
-use crate::container::Error;
+use crate::container::{Error, Format};
 use crate::decompile::Decompiled;
 use crate::facade::decompile::decompile;
+use crate::facade::file::save;
+use crate::facade::size::check_listing_size;
 use crate::program::{Program, SourceMap};
 use crate::project::input::{Content, Input, Note};
 use crate::{disassemble, lint};
@@ -13,6 +16,9 @@ use crate::{disassemble, lint};
 /// The warnings that rest on an address, a sent name or the class name, which a compiler's text lacks.
 const NEED_CONSTANTS: [Code; 4] =
     [Code::UnsetJump, Code::MisspeltEvent, Code::EventParameter, Code::FallsThrough];
+
+/// From this many bytes of code, checking a program takes longer than starting a thread.
+const LARGE_CODE: usize = 16 << 10;
 
 /// Assembles and checks programs.
 ///
@@ -34,6 +40,25 @@ pub struct Checked {
     pub program: Option<Program>,
     /// The errors and the warnings.
     pub report: Report,
+}
+
+/// What [`Checker::compile`] gives.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The program and the findings.
+    pub checked: Checked,
+    /// The file, unless there are errors.
+    pub bytes: Option<Vec<u8>>,
+}
+
+impl Checked {
+    fn of(program: Program, text: &Text, findings: Findings) -> Self {
+        Self {
+            program: (!findings.has_errors()).then_some(program),
+            report: Report::in_files(&text.sources, findings),
+        }
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -61,10 +86,35 @@ impl<'a> Checker<'a> {
         let Assembly { program, map, mut findings, is_whole, .. } =
             assemble_text(text, self.options);
         lint::check(&program, &map, self.options.api, is_whole, &mut findings);
-        Checked {
-            program: (!findings.has_errors()).then_some(program),
-            report: Report::in_files(&text.sources, findings),
-        }
+        Checked::of(program, text, findings)
+    }
+
+    /// Checks a file as [`Checker::input`] does, and meanwhile [saves](save) its program, so that
+    /// neither waits for the other. In the file, a program with no name has `name`.
+    pub fn compile(self, input: Input, format: Format, name: &str) -> Result<Compiled, Error> {
+        let (Content::Text(text), None) = (&input.content, input.caveat()) else {
+            let checked = self.input(input)?;
+            let bytes = checked.program.clone().map(|mut program| {
+                program.container.name.get_or_insert_with(|| name.to_owned());
+                check_listing_size(&program).and_then(|()| save(&program, format))
+            });
+            return Ok(Compiled { bytes: bytes.transpose()?, checked });
+        };
+        let Assembly { mut program, map, mut findings, is_whole, .. } =
+            assemble_text(text, self.options);
+        let own_name = program.container.name.clone();
+        program.container.name.get_or_insert_with(|| name.to_owned());
+        let (saved, fits) = overlapped(
+            program.code.len() >= LARGE_CODE,
+            || is_whole.then(|| save(&program, format)),
+            || {
+                lint::check(&program, &map, self.options.api, is_whole, &mut findings);
+                if is_whole { check_listing_size(&program) } else { Ok(()) }
+            },
+        );
+        program.container.name = own_name;
+        let bytes = saved.filter(|_| !findings.has_errors()).map(|saved| fits.and(saved));
+        Ok(Compiled { bytes: bytes.transpose()?, checked: Checked::of(program, text, findings) })
     }
 
     /// Checks a file of any kind. For a compiled one, see [`Checker::program`].

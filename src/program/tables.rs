@@ -63,12 +63,15 @@ impl RowOrder {
 }
 
 /// Unity's `String.GetHashCode`, by which it also orders the rows of a symbol table.
-pub fn string_hash(units: impl Iterator<Item = u16>) -> i32 {
-    let mut lanes = [5381_i32; 2];
-    for (at, unit) in units.enumerate() {
-        lanes[at % 2] = lanes[at % 2].wrapping_mul(33) ^ i32::from(unit);
+pub fn string_hash(mut units: impl Iterator<Item = u16>) -> i32 {
+    let mix = |lane: i32, unit: u16| lane.wrapping_mul(33) ^ i32::from(unit);
+    let (mut even, mut odd) = (5381, 5381);
+    while let Some(unit) = units.next() {
+        even = mix(even, unit);
+        let Some(unit) = units.next() else { break };
+        odd = mix(odd, unit);
     }
-    lanes[0].wrapping_add(lanes[1].wrapping_mul(1_566_083_941))
+    even.wrapping_add(odd.wrapping_mul(1_566_083_941))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

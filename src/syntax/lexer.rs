@@ -237,6 +237,7 @@ impl<'a> Tokens<'a> {
 impl<'a> Iterator for Tokens<'a> {
     type Item = (usize, Token<'a>, usize);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let last_end = self.lexer.span().end;
         let lexeme = self.lexer.next()?;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::convert::Infallible;
 
 use lalrpop_util::ParseError;
+use memchr::memmem;
 
 use super::ast::{Block, Literal, Marker, Statement, StatementKind};
 use super::grammar::StatementsParser;
@@ -12,6 +13,7 @@ use super::number::Number;
 use super::spelling::{is_plain_name, unescape};
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Span, did_you_mean, nearest};
 use crate::base::limits::Limit;
+use crate::base::overlap::overlapped;
 use crate::program::Opcode;
 
 /// After this many syntax errors the input is taken to be something other than assembly.
@@ -19,6 +21,9 @@ const MOST_ERRORS: usize = 200;
 
 /// Room for this many statements at most is made on the strength of the line count alone.
 const MOST_RESERVED: usize = 1 << 18;
+
+/// A text of this many bytes is worth parsing in two halves at once.
+const LARGE_TEXT: usize = 128 << 10;
 
 const A_STATEMENT: &str = "a statement";
 const AN_OPERAND: &str = "a name, a number or a string";
@@ -28,16 +33,46 @@ pub struct Tree<'a> {
     pub comments: Vec<Span>,
     /// False if parsing gave up before the end of the text.
     pub is_whole: bool,
+    tokens: usize,
 }
 
 /// Reads as much of `source` as it can. Comments are kept only if `keep_comments`.
 pub fn parse<'a>(source: &'a str, keep_comments: bool, findings: &mut Findings) -> Tree<'a> {
-    parse_after(&[], source, 0, keep_comments, findings)
+    parse_text(source, 0, keep_comments, findings)
 }
 
 /// Reads the part of `source` that begins at `start`.
 pub fn parse_from<'a>(source: &'a str, start: usize, findings: &mut Findings) -> Tree<'a> {
-    parse_after(&[], source, start, false, findings)
+    parse_text(source, start, false, findings)
+}
+
+/// A large text is cut before an instruction. If that was inside a string, the first half has an
+/// error; and with any error the text is read again in one piece, so that the cut never shows.
+fn parse_text<'a>(
+    source: &'a str,
+    start: usize,
+    keep_comments: bool,
+    findings: &mut Findings,
+) -> Tree<'a> {
+    let middle = start.midpoint(source.len());
+    let is_large = (LARGE_TEXT..=Limit::INPUT_SIZE.maximum()).contains(&(source.len() - start));
+    let cut = is_large.then(|| memmem::find(&source.as_bytes()[middle..], b"\n        PUSH,"));
+    if let Some(cut) = cut.flatten().map(|at| middle + at) {
+        let half = |source, start| {
+            let mut findings = Findings::default();
+            let tree = parse_after(&[], source, start, keep_comments, &mut findings);
+            (tree.is_whole && !findings.has_errors()).then_some(tree)
+        };
+        if let (Some(mut tree), Some(mut rest)) =
+            overlapped(true, || half(&source[..cut], start), || half(source, cut))
+            && Limit::TEXT_TOKENS.check(tree.tokens + rest.tokens).is_ok()
+        {
+            tree.statements.append(&mut rest.statements);
+            tree.comments.append(&mut rest.comments);
+            return tree;
+        }
+    }
+    parse_after(&[], source, start, keep_comments, findings)
 }
 
 /// Whether a text is only there to be included: it can be read, and has no data or code block.
@@ -75,7 +110,7 @@ fn parse_after<'a>(
 ) -> Tree<'a> {
     if let Err(limit) = Limit::INPUT_SIZE.check(source.len() - start) {
         findings.add(Diagnostic::over_limit(limit, Span::default()));
-        return Tree { statements: Vec::new(), comments: Vec::new(), is_whole: false };
+        return Tree { statements: Vec::new(), comments: Vec::new(), is_whole: false, tokens: 0 };
     }
     let errors = RefCell::new(Vec::new());
     let recover = |error| errors.borrow_mut().push(syntax_error(source, error));
@@ -92,11 +127,11 @@ fn parse_after<'a>(
     let parsed = StatementsParser::new().parse(lines + 1, &|recovery| recover(recovery.error), all);
     let is_whole = parsed.is_ok() && !tokens.gave_up;
     let mut statements = parsed.map_err(recover).unwrap_or_default();
-    let comments = tokens.comments.unwrap_or_default();
+    let (comments, count) = (tokens.comments.unwrap_or_default(), tokens.count);
     let mut errors = errors.into_inner();
     errors.extend(statement_errors(source, &mut statements));
     report_first_of_each_line(source, errors, findings);
-    Tree { statements, comments, is_whole }
+    Tree { statements, comments, is_whole, tokens: count }
 }
 
 /// Later errors on a line are mostly the parser finding its feet again.
@@ -189,6 +224,7 @@ struct CheckedTokens<'a, 'r> {
 
 impl<'a> CheckedTokens<'a, '_> {
     /// `None` for a token that the grammar shouldn't see.
+    #[inline]
     fn check(&mut self, token: Token<'a>, span: Span) -> Option<Token<'a>> {
         match token {
             Token::Comment => {
@@ -249,12 +285,15 @@ impl<'a> Iterator for CheckedTokens<'a, '_> {
             let span = Span::new(start, end);
             self.count += 1;
             let checked = self.check(token, span);
-            let within =
-                Limit::TEXT_TOKENS.check(self.count).and(Limit::TEXT_NESTING.check(self.depth));
-            let mut errors = self.errors.borrow_mut();
-            errors.extend(within.err().map(|limit| Diagnostic::over_limit(limit, span)));
-            self.gave_up = within.is_err() || errors.len() >= MOST_ERRORS;
-            if let Some(token) = checked.filter(|_| !self.gave_up) {
+            if let Err(limit) = Limit::TEXT_TOKENS
+                .check(self.count)
+                .and_then(|()| Limit::TEXT_NESTING.check(self.depth))
+            {
+                self.errors.borrow_mut().push(Diagnostic::over_limit(limit, span));
+                self.gave_up = true;
+            } else if self.errors.borrow().len() >= MOST_ERRORS {
+                self.gave_up = true;
+            } else if let Some(token) = checked {
                 return Some(Ok((start, token, end)));
             }
         }

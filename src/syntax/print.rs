@@ -19,7 +19,7 @@ const SHORTEST_RUN: usize = 4;
 pub struct Printer {
     text: String,
     line_start: usize,
-    newline: &'static str,
+    is_crlf: bool,
     in_block: bool,
     /// How many branches and loops are open.
     bodies: usize,
@@ -31,7 +31,7 @@ impl Printer {
         Self {
             text: String::new(),
             line_start: 0,
-            newline,
+            is_crlf: newline == "\r\n",
             in_block: false,
             bodies: 0,
             blank_line_due: false,
@@ -49,7 +49,7 @@ impl Printer {
 
     pub fn finish(mut self) -> String {
         if !self.text.is_empty() {
-            self.text.push_str(self.newline);
+            self.end_line();
         }
         self.text
     }
@@ -112,8 +112,10 @@ impl Printer {
 
     /// Adds a comment, which includes its `#`, to the last line.
     pub fn trailing_comment(&mut self, comment: &str) {
-        let width = self.text[self.line_start..].chars().take(COMMENT_COLUMN).count();
-        self.text.extend(std::iter::repeat_n(' ', (COMMENT_COLUMN - width).max(2)));
+        const SPACES: &str = "                                                ";
+        let line = &self.text[self.line_start..];
+        let width = if line.is_ascii() { line.len() } else { line.chars().count() };
+        self.text.push_str(&SPACES[..COMMENT_COLUMN.saturating_sub(width).max(2)]);
         self.text.push_str(comment);
     }
 
@@ -132,9 +134,18 @@ impl Printer {
         }
     }
 
+    fn end_line(&mut self) {
+        if self.is_crlf {
+            self.text.push('\r');
+        }
+        self.text.push('\n');
+    }
+
     fn begin_line(&mut self, depth: usize) {
         let newlines = if self.text.is_empty() { 0 } else { 1 + usize::from(self.blank_line_due) };
-        (0..newlines).for_each(|_| self.text.push_str(self.newline));
+        for _ in 0..newlines {
+            self.end_line();
+        }
         self.blank_line_due = false;
         self.line_start = self.text.len();
         (0..depth).for_each(|_| self.text.push_str(INDENT));

@@ -165,3 +165,24 @@ fn the_text_in_the_manual_assembles() {
         text_of(block.split_once("```").unwrap().0);
     }
 }
+
+/// Large texts are parsed in halves, and linted while they are saved.
+#[test]
+fn a_large_text_reads_the_same_wherever_its_middle_falls() {
+    let lines = "        PUSH, v\n        POP\n".repeat(8000);
+    let text = |value: &str, code: &str| {
+        format!(".data_start v: %SystemString, \"{value}\" .data_end\n.code_start\n{code}.code_end")
+    };
+    let in_string = text_of(&text(&lines, ""));
+    assert_eq!(in_string.matches("PUSH, v\\n").count(), 8000);
+    let in_one_piece = text("", &lines.replace("    ", " "));
+    let checker = udonasm::Checker::new();
+    let compiled = |text: &str| {
+        checker.compile(udonasm::Input::read(text).unwrap(), Format::Odin, "").unwrap()
+    };
+    assert_eq!(compiled(&text("", &lines)).bytes, Some(compile(&in_one_piece, Format::Odin)));
+    let warned = compiled(&text("", &format!(".export _start _start:\n{lines}POP\n")));
+    assert!(warned.bytes.is_some() && warned.checked.report.codes().eq(["stack-underflow"]));
+    let broken = compiled(&text("", &format!("{lines}PUSH,,\n")));
+    assert!(broken.bytes.is_none() && broken.checked.report.to_string().contains(":16003:"));
+}

@@ -22,10 +22,17 @@ use crate::catalog::{
 use crate::syntax::ast::{Expression, Literal, LiteralKind, Name, Short};
 use crate::syntax::spelling::read_string;
 
-static NEGATIVE_INFINITY: Literal = Literal {
-    kind: LiteralKind::Number(Cow::Borrowed("-Infinity")),
-    span: Span { start: 0, end: 0 },
-};
+/// The operands that a statement has without spelling them as one.
+static NEGATIVE_INFINITY: Literal = implied(LiteralKind::Number(Cow::Borrowed("-Infinity")));
+static NEW: Literal = implied(LiteralKind::Name(Cow::Borrowed("new")));
+static TEST: Literal = implied(LiteralKind::Name(Cow::Borrowed(CONDITION)));
+
+/// The variable that holds the result of a test until the jump.
+pub const CONDITION: &str = "__condition";
+
+const fn implied(kind: LiteralKind) -> Literal {
+    Literal { kind, span: Span { start: 0, end: 0 } }
+}
 
 pub enum Pushed<'a> {
     Variable(Operand<'a>),
@@ -71,8 +78,7 @@ impl<'a> Typing<'a, '_> {
             }
             return Ok((None, self.push(&term, "SystemBoolean").0));
         }
-        // Nothing reads the literal of this one.
-        let operand = Operand { literal: &NEGATIVE_INFINITY, scope: frame.scope, span };
+        let operand = Operand { literal: &TEST, scope: frame.scope, span };
         let result = Argument { operand, at: span, nature: Nature::Test };
         Ok((Some(self.expression(test, Some(&result), frame)?), Pushed::Test))
     }
@@ -83,10 +89,6 @@ impl<'a> Typing<'a, '_> {
         target: &'a Literal<'a>,
         frame: &Frame<'a>,
     ) -> Checked<Lowered<'a>> {
-        static NEW: Literal = Literal {
-            kind: LiteralKind::Name(Cow::Borrowed("new")),
-            span: Span { start: 0, end: 0 },
-        };
         let (target, mut source) = (self.target(target, frame)?, self.argument(&NEW, frame)?);
         (source.at, source.operand.span) = (target.at, target.at);
         self.copy(&source, &target)

@@ -192,6 +192,7 @@ impl Decoder<'_> {
     }
 
     /// The entry that precedes each field of an `ISerializable`.
+    #[inline(always)]
     fn field_type(&mut self, ty: &str) -> Result<()> {
         expect::constant(&mut self.reader, "type", ty).map(drop)
     }

@@ -1,7 +1,9 @@
 //! Reads entries whose name and kind are known in advance, and says what was expected otherwise.
+//!
+//! Inlined, the names are constants, and comparing one takes a few instructions.
 
 use crate::base::scalar::{Scalar, ScalarKind};
-use crate::container::odin::{Entry, OdinError, Problem, Reader, Text, Token};
+use crate::container::odin::{Entry, OdinError, Problem, Reader, Text, Token, tag};
 
 pub type Result<T> = std::result::Result<T, OdinError>;
 
@@ -14,6 +16,7 @@ pub fn unexpected(entry: &Entry, name: Option<&str>, what: &str) -> OdinError {
     Problem::Entry { expected, found: entry.to_string() }.at(entry.offset)
 }
 
+#[inline(always)]
 pub fn is_named(entry: &Entry, name: Option<&str>) -> bool {
     match (entry.name, name) {
         (Some(found), Some(name)) => found.is(name),
@@ -22,6 +25,7 @@ pub fn is_named(entry: &Entry, name: Option<&str>) -> bool {
 }
 
 /// Reads the next entry, which must be called `name` and be one that `pick` takes.
+#[inline(always)]
 pub fn entry<'a, T>(
     reader: &mut Reader<'a>,
     name: Option<&str>,
@@ -33,6 +37,7 @@ pub fn entry<'a, T>(
     picked.ok_or_else(|| unexpected(&entry, name, what))
 }
 
+#[inline(always)]
 pub fn scalar(reader: &mut Reader, name: &str, kind: ScalarKind) -> Result<Scalar> {
     entry(reader, Some(name), kind.keyword(), |token| match token {
         Token::Scalar(scalar) if scalar.kind() == kind => Some(*scalar),
@@ -40,6 +45,7 @@ pub fn scalar(reader: &mut Reader, name: &str, kind: ScalarKind) -> Result<Scala
     })
 }
 
+#[inline(always)]
 pub fn u32(reader: &mut Reader, name: &str) -> Result<u32> {
     Ok(scalar(reader, name, ScalarKind::U32)?.bits() as u32)
 }
@@ -55,6 +61,7 @@ pub fn name(reader: &mut Reader, name: Option<&str>) -> Result<String> {
 }
 
 /// A string that must be exactly `text`.
+#[inline(always)]
 pub fn constant<'a>(reader: &mut Reader<'a>, name: &str, text: &str) -> Result<Text<'a>> {
     entry(reader, Some(name), text, |token| match token {
         Token::String(found) if found.is(text) => Some(*found),
@@ -71,11 +78,14 @@ pub fn array(reader: &mut Reader) -> Result<i64> {
 }
 
 pub fn end_node(reader: &mut Reader) -> Result<()> {
-    entry(reader, None, "the end of a node", |token| matches!(token, Token::EndNode).then_some(()))
+    close(reader, tag::END_NODE, "the end of a node")
 }
 
 pub fn end_array(reader: &mut Reader) -> Result<()> {
-    entry(reader, None, "the end of an array", |token| {
-        matches!(token, Token::EndArray).then_some(())
-    })
+    close(reader, tag::END_ARRAY, "the end of an array")
+}
+
+#[inline]
+fn close(reader: &mut Reader, tag: u8, what: &str) -> Result<()> {
+    if reader.skip(tag) { Ok(()) } else { Err(unexpected(&reader.entry()?, None, what)) }
 }

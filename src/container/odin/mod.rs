@@ -2,7 +2,7 @@
 
 mod ids;
 mod read;
-mod tag;
+pub mod tag;
 mod write;
 
 pub use ids::IdTable;

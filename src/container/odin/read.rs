@@ -66,7 +66,7 @@ impl Text<'_> {
         self.wide
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is(self, ascii: &str) -> bool {
         if !self.wide {
             return self.bytes == ascii.as_bytes();
@@ -187,6 +187,13 @@ impl<'a> Reader<'a> {
         matches!(self.rest.first(), Some(&(tag::END_NODE | tag::END_ARRAY)))
     }
 
+    /// Passes the next entry if it is this tag, which must be one that has no payload.
+    pub fn skip(&mut self, tag: u8) -> bool {
+        let rest = self.rest.strip_prefix(&[tag]);
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
+    }
+
     #[inline]
     pub fn entry(&mut self) -> Result<Entry<'a>, OdinError> {
         let offset = self.offset();
@@ -269,7 +276,7 @@ impl<'a> Reader<'a> {
         Ok(Token::Packed { size, bytes })
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self) -> Result<Text<'a>, OdinError> {
         let what = "a string's width, 0 or 1";
         let wide = match self.fixed(what)? {

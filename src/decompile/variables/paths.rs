@@ -56,7 +56,11 @@ impl Paths {
             firsts.push(first);
             for (label, mut predecessors) in edges(&method.blocks).into_iter().enumerate() {
                 predecessors.iter_mut().for_each(|it| *it += first);
-                blocks.push(ChartBlock { function, is_entry: label == 0, predecessors });
+                blocks.push(ChartBlock {
+                    function,
+                    is_entry: label == 0,
+                    predecessors: predecessors.into(),
+                });
             }
         }
         let transfers = transfers.iter().map(|&(place, runs)| (point(&firsts, place), runs));
