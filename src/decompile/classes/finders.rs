@@ -33,7 +33,9 @@ pub fn fold(class: &mut Class) {
             helpers.extend(callees);
         }
     }
-    finders.keys().for_each(|&id| class[id].body = None);
+    // A review must show a change inside a search too.
+    let is_dropped = !class.program.origin.is_compared;
+    finders.keys().filter(|_| is_dropped).for_each(|&id| class[id].body = None);
     let (mut called, is_recent) = (Vec::new(), class.program.has_class_id());
     for body in class.methods.iter_mut().filter_map(|it| it.body.as_mut()) {
         rewrite_heads(body, &mut |expr| {
@@ -51,7 +53,10 @@ pub fn fold(class: &mut Class) {
             expr.node = Node::Extern(callee.clone(), std::mem::take(operands));
         });
     }
-    helpers.into_iter().filter(|id| !called.contains(id)).for_each(|id| class[id].body = None);
+    helpers
+        .into_iter()
+        .filter(|id| is_dropped && !called.contains(id))
+        .for_each(|id| class[id].body = None);
 }
 
 /// UdonSharp 1.x asks for a component by way of the transform, whatever it is given.
