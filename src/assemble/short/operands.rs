@@ -11,6 +11,7 @@ use crate::assemble::names::{Kind, Names, Scope};
 use crate::assemble::types::TypeScope;
 use crate::assemble::values::natural_type;
 use crate::base::diagnostic::{Code, Diagnostic, Span, Suggester};
+use crate::base::printable::shortened;
 use crate::base::scalar::ScalarKind;
 use crate::catalog::{
     Api, BEHAVIOUR, Shape, Type, as_class, fits, may_be_both, sdk_accepts, short_type_names,
@@ -21,6 +22,9 @@ use crate::syntax::literal_text;
 use crate::syntax::number::Number;
 
 pub const OBJECT: &str = "SystemObject";
+
+/// How much of an operand a message shows.
+const LONGEST_QUOTED: usize = 60;
 
 /// An error of `None` follows from one that has been reported.
 pub type Checked<T> = Result<T, Option<Diagnostic>>;
@@ -76,7 +80,7 @@ impl Argument<'_> {
     }
 
     pub fn text(&self) -> String {
-        crate::base::printable::shortened(&literal_text(self.operand.literal), 60).into()
+        shortened(&literal_text(self.operand.literal), LONGEST_QUOTED)
     }
 }
 
@@ -118,8 +122,11 @@ impl<'a> Declared<'a> {
                     variables.define(&it.name, Scope::default(), Some(&it.ty))
                 }
                 StatementKind::BrokenVariable(it) => variables.define(it, Scope::default(), None),
-                StatementKind::Label(name) => Ok(labels.extend([&*name.spelling])),
-                _ => Ok(()),
+                StatementKind::Label(name) => {
+                    labels.insert(&*name.spelling);
+                    continue;
+                }
+                _ => continue,
             };
         }
         Self { variables, labels }
