@@ -128,12 +128,11 @@ const TAKE_REF: &str = "DisableKeyword EnableKeyword GetHumanPose GetInternalHum
 /// Whether `name` fits one of the patterns, which have spaces between them. A `*` at either end of
 /// one stands for any text.
 pub fn fits_any(patterns: &str, name: &str) -> bool {
-    patterns.split(' ').any(|pattern| {
-        match (pattern.strip_suffix('*'), pattern.strip_prefix('*')) {
-            (Some(start), _) => name.starts_with(start),
-            (_, Some(end)) => name.ends_with(end),
-            _ => name == pattern,
-        }
+    let name = name.as_bytes();
+    patterns.as_bytes().split(|&byte| byte == b' ').any(|pattern| match pattern {
+        [start @ .., b'*'] => name.starts_with(start),
+        [b'*', end @ ..] => name.ends_with(end),
+        _ => name == pattern,
     })
 }
 

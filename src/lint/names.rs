@@ -38,6 +38,10 @@ pub fn mentions<'a>(subject: &'a Subject, signatures: &Signatures) -> Vec<Mentio
         let call = &graph.steps[step];
         let signature = &signatures[&call.callee(code)?];
         let ByName { behaviour, name, part } = signature.by_name(graph.operands(call))?;
+        // Most calls are to other behaviours, and this spares them a search.
+        if !subject.reaching.may_be_this(*behaviour) {
+            return None;
+        }
         let kind = match part {
             Part::Event | Part::Delayed(_) => Kind::Event,
             Part::NetworkEvent(arguments) => Kind::NetworkEvent(arguments),

@@ -23,7 +23,7 @@ pub struct Subject<'a> {
     pub synced: Vec<(HeapIndex, &'a SyncRow)>,
     /// The slots that the network, or another behaviour, is expected to set.
     received: HashSet<HeapIndex>,
-    reaching: Reaching<'a>,
+    pub reaching: Reaching<'a>,
 }
 
 impl<'a> Subject<'a> {
