@@ -54,7 +54,7 @@ fn edited(
 ) -> Result<Option<Script>, FileError> {
     let old = old.map(|path| projects[0].read(path)).transpose()?.map(Script::new);
     let new = Script::new(projects[1].read(new)?);
-    Ok((!old.is_some_and(|old| old.code(&[]) == new.code(&[]))).then_some(new))
+    Ok(old.is_none_or(|old| old.code(&[]) != new.code(&[])).then_some(new))
 }
 
 struct Mentions<'a> {
