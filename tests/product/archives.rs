@@ -291,7 +291,7 @@ fn outputs_from_an_archive_have_names_that_windows_can_hold() {
     for name in texts {
         assert!(sandbox.read(&format!("out/{name}.uasm")).contains("Hello"));
     }
-    for name in ["aux_/con_", "Door", "door.door.asset"] {
+    for name in ["aux_/con_", "Door", "door2"] {
         assert!(sandbox.read(&format!("out/{name}.cs")).contains("Hello"));
     }
 }
