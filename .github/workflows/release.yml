@@ -10,7 +10,10 @@ defaults:
 env:
   RUSTUP_TOOLCHAIN: "1.95"
 jobs:
+  page:
+    uses: ./.github/workflows/page.yml
   build:
+    needs: page
     strategy:
       matrix:
         include:
@@ -29,7 +32,11 @@ jobs:
       - uses: actions/setup-node@v5
         with: { node-version: 22 }
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - uses: actions/download-artifact@v7
+        with: { name: page, path: web/dist }
       - run: .ci/release dist "$GITHUB_REF_NAME"
+        env:
+          UDONASM_PAGE: web/dist/udonasm.html
       - run: .ci/archive dist
       - uses: actions/upload-artifact@v6
         with:
@@ -45,6 +52,6 @@ jobs:
       - uses: actions/download-artifact@v7
         with: { merge-multiple: true }
       - run: sha256sum --check ./*.sha256
-      - run: gh release create "$GITHUB_REF_NAME" udonasm-* --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
+      - run: gh release create "$GITHUB_REF_NAME" udonasm-* udonasm.html --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

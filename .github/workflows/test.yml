@@ -11,6 +11,9 @@ defaults:
 env:
   RUSTUP_TOOLCHAIN: "1.95"
 jobs:
+  page:
+    if: github.event_name == 'pull_request'
+    uses: ./.github/workflows/page.yml
   test:
     strategy:
       fail-fast: false
