@@ -128,7 +128,9 @@ impl Item {
     pub fn program(&self, api: Option<&Api>) -> Result<(Program, Vec<Note>), FileError> {
         let input = self.project.input(&self.path)?;
         let notes = input.notes().to_vec();
-        Ok((input.into_program(api).map_err(self.project.blame(&self.path))?, notes))
+        let mut program = input.into_program(api).map_err(self.project.blame(&self.path))?;
+        self.project.inform(&self.path, &mut program);
+        Ok((program, notes))
     }
 
     /// The name of the file that its author knows it by.
@@ -140,7 +142,7 @@ impl Item {
     pub fn class(&self, api: Option<&Api>) -> Result<(Decompiled, Vec<Note>), FileError> {
         let (mut program, notes) = self.program(api)?;
         program.set_name(self.stem());
-        self.project.inform(&self.path, &mut program);
+        self.project.introduce(&self.path, &mut program);
         Ok((udonasm::decompile(&program, api).map_err(self.project.blame(&self.path))?, notes))
     }
 }
