@@ -26,7 +26,9 @@ export function matches(query: string, texts: (string | null)[]): boolean {
 }
 
 export function byName(programs: ProgramFacts[]): ProgramFacts[] {
-  return programs.toSorted((a, b) => shortName(a).localeCompare(shortName(b)));
+  // Those that have only a guid for a name come last.
+  const rank = ({ name }: ProgramFacts) => Number(/^[\da-f]{32}$/.test(name));
+  return programs.toSorted((a, b) => rank(a) - rank(b) || shortName(a).localeCompare(shortName(b)));
 }
 
 /** Without its namespace. */
