@@ -86,13 +86,6 @@ function Side({ index }: { index: 0 | 1 }) {
   );
 }
 
-/** Otherwise a file that is dropped on the report would open in its place. */
-function passDrags({ currentTarget }: { currentTarget: HTMLIFrameElement }): void {
-  currentTarget.contentWindow?.addEventListener("dragover", ({ dataTransfer }) =>
-    dispatchEvent(new DragEvent("dragover", { dataTransfer })),
-  );
-}
-
 function Report({ review }: { review: ReviewData }) {
   const { html, markdown, isEmpty, count, messages } = review;
   const url = useMemo(() => URL.createObjectURL(new Blob([html], { type: "text/html" })), [html]);
@@ -116,7 +109,7 @@ function Report({ review }: { review: ReviewData }) {
           <p class="dim">{count ?? "The two are the same."}</p>
         </div>
       ) : (
-        <iframe title="The review" sandbox="allow-same-origin" src={url} onLoad={passDrags} />
+        <iframe title="The review" sandbox="allow-same-origin" src={url} />
       )}
     </>
   );
