@@ -44,7 +44,7 @@ test("two dropped programs are reviewed, and a bad one replaces neither", async 
 
 test("a log is explained as the binary does it, and leads to the line", async ({ page, desk }) => {
   await open(page, desk.path("output_log.txt"));
-  await expect(view(page)).toContainText("No program fits");
+  await expect(view(page)).toContainText("There is no compiled program");
   await openFolder(page, desk.world("World"));
   await expect(view(page)).toContainText("Likely cause");
   await press(page, "Copy as text");
