@@ -17,7 +17,7 @@ pub struct Diff {
     /// The changed lines, with some context.
     pub hunks: Vec<Hunk>,
     /// The events, public variables, parameters and results that only the old side has. Another
-    /// program may still know them by name: see [`called_names`](crate::called_names).
+    /// program may still know them by name.
     #[serde(skip)]
     pub dropped: Vec<String>,
     /// The names in the hunks that no person chose, each with what it says apart from its number.

@@ -74,11 +74,6 @@ impl Program {
         !self.network.is_empty()
     }
 
-    /// Whether the program refers to Unity objects, which only an asset can list.
-    pub fn has_unity_objects(&self) -> bool {
-        !self.unity_objects.is_empty()
-    }
-
     /// The events that other players may call with parameters.
     pub fn network_entry_points(&self) -> &[NetworkEntry] {
         &self.network
