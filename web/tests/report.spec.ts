@@ -49,6 +49,8 @@ test("folding by the pinned heading leaves the next program in sight", async ({ 
   await review(page, desk);
   for (const index of [0, 1]) {
     const folds = page.locator("details");
+    // The last fold holds the scroll position for a moment.
+    await page.waitForFunction(() => document.getAnimations().length === 0);
     await folds.nth(index).locator(".change .new > div").nth(55).scrollIntoViewIfNeeded();
     await page.mouse.click(900, 15);
     await expect(folds.nth(index)).not.toHaveAttribute("open");
