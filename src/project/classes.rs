@@ -14,9 +14,11 @@ impl Project {
             let names = self.all_paths().iter().flat_map(|path| match Role::of(path) {
                 Role::Script => self.read(path).map(|it| Script::new(it).types()).ok(),
                 Role::Program(_) => {
-                    let program =
-                        self.own(path).ok()?.into_input().ok()?.into_program(None).ok()?;
-                    Some(vec![program.class_name()?])
+                    // A large text is assembled on the thread pool, where a waiting thread takes up
+                    // other jobs, and one of those may be waiting for this very table.
+                    let input = self.own(path).ok()?.into_input().ok();
+                    let compiled = input.filter(|input| input.text().is_none())?;
+                    Some(vec![compiled.into_program(None).ok()?.class_name()?])
                 }
                 _ => None,
             });
