@@ -181,3 +181,19 @@ fn a_disassembly_explains_itself() {
     ];
     insta::assert_snapshot!(texts.join("\n"));
 }
+
+#[test]
+fn fields_share_the_empty_url_only_where_a_comparison_could_tell() {
+    let class = |code: &str| {
+        let text = format!(
+            r#".data_start  .export same  same: %SystemBoolean, false
+                a: %VRCSDKBaseVRCUrl, &url ("")  b: %VRCSDKBaseVRCUrl, *url .data_end
+            .code_start  .export _start  _start: {code} JUMP, 0xFFFFFFFC .code_end"#
+        );
+        decompile(&assemble(&text).unwrap(), None).unwrap().to_string()
+    };
+    let comparison = r#"PUSH, a  PUSH, b  PUSH, same
+        EXTERN, "SystemObject.__op_Equality__SystemObject_SystemObject__SystemBoolean""#;
+    assert_eq!(class(comparison).matches("= VRCUrl.Empty;").count(), 2);
+    assert_eq!(class("").matches("= new VRCUrl(\"\");").count(), 2);
+}

@@ -10,12 +10,13 @@ use super::text::{Text, string};
 use super::values::is_default;
 use crate::base::scalar::{Scalar, ScalarKind};
 use crate::base::tokens::{TokenKind, Tokens};
-use crate::catalog::sync_modes_of;
+use crate::catalog::{fits_any, sync_modes_of};
 use crate::compilers::Purpose;
-use crate::decompile::tree::{Var, is, is_script};
+use crate::decompile::tree::{Expr, Var, is, is_script, visit_heads};
 use crate::program::{Argument, DeclaredField, Value};
 
 const URL: &str = "VRCSDKBaseVRCUrl";
+const COMPARISONS: &str = "op_Equality op_Inequality *Equals *IndexOf Contains* GetHashCode";
 
 /// A longer array is spread over lines.
 const LONGEST_VALUE: usize = 100;
@@ -36,9 +37,29 @@ impl Printer<'_, '_> {
                 holders.entry(id).or_default().push(field);
             }
         }
-        let shared: HashSet<_> =
+        let mut shared: HashSet<_> =
             holders.into_values().filter(|it| it.len() > 1).flatten().collect();
+        if !shared.is_empty() && !self.compares_urls() {
+            shared.clear();
+        }
         fields.iter().for_each(|field| self.field(*field, shared.contains(field)));
+    }
+
+    /// A URL can't be changed, so only a comparison with another tells it from an equal one.
+    fn compares_urls(&self) -> bool {
+        let class = self.class;
+        let compares = |expr: &Expr| {
+            expr.as_extern().is_some_and(|(callee, operands)| {
+                fits_any(COMPARISONS, &callee.member)
+                    && operands.iter().any(|it| is(&class.type_of(it), URL))
+                    && !operands.iter().any(|it| class.is_null(it))
+            })
+        };
+        let mut is_found = false;
+        for body in class.methods.iter().filter_map(|method| method.body.as_ref()) {
+            visit_heads(body, &mut |head| is_found |= head.any(&compares));
+        }
+        is_found
     }
 
     fn field(&mut self, var: Var, shares_url: bool) {
