@@ -50,9 +50,15 @@ test("folding by the pinned heading leaves the next program in sight", async ({ 
   for (const index of [0, 1]) {
     const folds = page.locator("details");
     // The last fold holds the scroll position for a moment.
-    await page.waitForFunction(() => document.getAnimations().length === 0);
-    await folds.nth(index).locator(".change .new > div").nth(55).scrollIntoViewIfNeeded();
-    await page.mouse.click(900, 15);
+    const heading = folds.nth(index).locator("summary");
+    await expect(async () => {
+      await page.waitForFunction(() => document.getAnimations().length === 0);
+      await folds.nth(index).locator(".change .new > div").nth(55).scrollIntoViewIfNeeded();
+      await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
+      expect((await folds.nth(index).boundingBox())?.y).toBeLessThan(-100);
+      expect((await heading.boundingBox())?.y).toBeCloseTo(0, 0);
+    }).toPass();
+    await heading.click({ position: { x: 400, y: 15 } });
     await expect(folds.nth(index)).not.toHaveAttribute("open");
     await expect(
       folds
