@@ -173,7 +173,11 @@ impl Comparer<'_> {
                 None => diff::diff_csharp(old, new, self.api)?,
             },
         };
-        if !diff.is_empty() && versions[1].is_some() {
+        // An audit costs more than the diff, and an ability comes with a new extern or event.
+        let is_new = |it: &Change| {
+            it.kind == ChangeKind::Added && matches!(it.subject, Subject::Extern | Subject::Event)
+        };
+        if diff.changes.iter().any(is_new) {
             diff.changes.extend(self.new_abilities(old, new));
         }
         Ok(diff)
