@@ -63,8 +63,10 @@ pub fn times(folder: &Path, api: &str, text: &str) -> Result<Vec<(&'static str, 
     let mut server = Server(input, BufReader::new(output));
     server.request("initialize", json!({ "capabilities": {} }))?;
     server.notify("initialized", json!({}))?;
-    server
-        .notify("textDocument/didOpen", json!({ "textDocument": { "uri": URI, "text": text } }))?;
+    server.notify(
+        "textDocument/didOpen",
+        json!({ "textDocument": { "uri": URI, "languageId": "uasm", "version": 1, "text": text } }),
+    )?;
     server.diagnostics()?;
     let mut times = Vec::new();
     for (name, method, before) in JOBS {
@@ -74,14 +76,19 @@ pub fn times(folder: &Path, api: &str, text: &str) -> Result<Vec<(&'static str, 
         let position = json!({ "line": line, "character": column + before.len() });
         let mut best = Duration::MAX;
         for _ in 0..RUNS {
-            let document = json!({ "uri": URI });
+            let document = json!({ "uri": URI, "version": 1 });
             let change = json!({ "textDocument": document, "contentChanges": [{ "text": text }] });
             let start = Instant::now();
             server.notify("textDocument/didChange", change)?;
             server.diagnostics()?;
             if let Some(method) = method {
-                let parameters =
-                    json!({ "textDocument": document, "position": position, "newName": "x" });
+                let parameters = json!({
+                    "textDocument": document,
+                    "position": position,
+                    "newName": "x",
+                    "context": { "includeDeclaration": true, "triggerKind": 1 },
+                    "options": { "tabSize": 4, "insertSpaces": true },
+                });
                 server.request(&format!("textDocument/{method}"), parameters)?;
             }
             best = best.min(start.elapsed());

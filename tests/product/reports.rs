@@ -161,3 +161,18 @@ fn html_is_one_page_with_an_index_and_marked_words() {
     let page = page.prints("<mark><span class=\"string\">opens</span></mark>").stdout;
     assert!(["<script", "http:", "https:", "src=", "url("].iter().all(|it| !page.contains(it)));
 }
+
+#[test]
+fn the_summary_names_a_new_ability_and_no_new_addition() {
+    let sandbox = Sandbox::new();
+    let program = |event| {
+        format!(
+            r#".data_start n: %SystemInt32, 0 .data_end .code_start .export {event}  {event}:
+                PUSH, n  PUSH, n  PUSH, n
+                EXTERN, "SystemInt32.__op_Addition__SystemInt32_SystemInt32__SystemInt32" .code_end"#
+        )
+    };
+    sandbox.write("a.uasm", ".code_start .code_end").write("b.uasm", program("_update"));
+    let summary = sandbox.run("diff a.uasm b.uasm --stat").exits(1);
+    assert!(!summary.prints("ability added: run every frame").stdout.contains("op_Addition"));
+}
