@@ -106,6 +106,8 @@ pub struct Step {
     /// For an `EXTERN`: `None` if it isn't known which one, and else whether it takes an instance.
     pub has_instance: Option<bool>,
     pub(super) operands: Range<usize>,
+    /// How many of the entries under its operands are recorded, just before those.
+    pub(super) waiting: u8,
 }
 
 impl Step {
@@ -146,6 +148,11 @@ impl Graph {
         &self.operands[step.operands.clone()]
     }
 
+    /// The topmost of the function's own entries that stay on the stack while a step runs.
+    pub fn waiting(&self, step: &Step) -> &[Operand] {
+        &self.operands[step.operands.start - usize::from(step.waiting)..step.operands.start]
+    }
+
     pub fn blocks(&self) -> impl Iterator<Item = (BlockId, &Block)> {
         (0..).map(BlockId).zip(&self.blocks)
     }
@@ -162,12 +169,12 @@ impl Graph {
     }
 
     /// Just before the step at this position.
-    pub(super) fn point(&self, step: usize) -> Point {
+    pub fn point(&self, step: usize) -> Point {
         Point { block: self.steps[step].block.0, index: step }
     }
 
     /// After the last step of a block, and before a call that ends it.
-    pub(super) fn exit_point(&self, block: BlockId) -> Point {
+    pub fn exit_point(&self, block: BlockId) -> Point {
         Point { block: block.0, index: self[block].steps.end }
     }
 

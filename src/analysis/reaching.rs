@@ -103,13 +103,13 @@ impl<'a> Reaching<'a> {
         self.chart().writer_at(at, &self.stores(slot))
     }
 
-    fn stores(&self, slot: HeapIndex) -> Rc<Stores> {
+    pub fn stores(&self, slot: HeapIndex) -> Rc<Stores> {
         let store = |write: &Write| (self.graph.point(write.step), write.reach == Reach::Surely);
         let find = || Rc::new(self.chart().stores(self.writes.to(slot).iter().map(store)));
         self.stores.borrow_mut().entry(slot).or_insert_with(find).clone()
     }
 
-    fn chart(&self) -> &Chart {
+    pub fn chart(&self) -> &Chart {
         self.chart.get_or_init(|| {
             let graph = self.graph;
             let mut blocks: Vec<_> = (graph.blocks())

@@ -25,6 +25,8 @@ use crate::program::{Address, HeapIndex, Opcode};
 const MOST_STACKS: usize = 16;
 /// How many variables a path remembers addresses in.
 const MOST_HOLDERS: usize = 8;
+/// How many of the entries under its operands a step records.
+const MOST_WAITING: usize = 8;
 /// The walk gives up after this much work for each instruction.
 const WORK_PER_INSTRUCTION: usize = 6;
 
@@ -279,10 +281,12 @@ impl Walker<'_> {
 
         self.walk.graph.underflows.extend(Underflow::of(position, count, &state.stack));
         let graph = &mut self.walk.graph;
-        let first = graph.operands.len();
+        let waiting = state.stack.entries.len().saturating_sub(count).min(MOST_WAITING);
+        let first = graph.operands.len() + waiting;
         let peek = |depth| state.stack.peek(depth).unwrap_or(Operand::Unknown);
-        graph.operands.extend((0..count).rev().map(peek));
-        graph.steps.push(Step { position, block, has_instance, operands: first..first + count });
+        graph.operands.extend((0..count + waiting).rev().map(peek));
+        let (operands, waiting) = (first..first + count, waiting as u8);
+        graph.steps.push(Step { position, block, has_instance, operands, waiting });
         state.stack.drop_top(count);
         let takes = &mut graph.functions[function.0].takes;
         *takes = state.stack.taken().max(*takes);

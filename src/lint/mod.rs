@@ -5,10 +5,14 @@
 mod calls;
 mod declarations;
 mod events;
+mod guards;
 mod instructions;
 mod jumps;
 mod loading;
+mod local_calls;
 mod names;
+mod overtaking;
+mod saved_address;
 mod slot_types;
 mod stack;
 mod subject;
@@ -45,8 +49,10 @@ pub fn check(
     jumps::check(&subject, findings);
     calls::check(&subject, &signatures, findings);
     stack::check(&subject, findings);
+    saved_address::check(&subject, findings);
     names::check(&subject, &mentions, findings);
     events::check_exports(&subject, findings);
     synced::check(&subject, &signatures, &mentions, findings);
+    overtaking::check(&subject, &signatures, &mentions, findings);
     names::own_names(&subject, mentions)
 }

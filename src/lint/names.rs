@@ -55,6 +55,10 @@ pub fn mentions<'a>(subject: &'a Subject, signatures: &Signatures) -> Vec<Mentio
     (0..graph.steps.len()).filter_map(mention).collect()
 }
 
+pub fn mention_at<'m, 'a>(mentions: &'m [Mention<'a>], step: usize) -> Option<&'m Mention<'a>> {
+    mentions.get(mentions.binary_search_by_key(&step, |it| it.step).ok()?)
+}
+
 /// A string whose only use is to give this behaviour the name of one of its own parts.
 pub struct OwnName {
     pub text: String,

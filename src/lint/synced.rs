@@ -1,6 +1,6 @@
 //! Checks that synced variables keep their types, and that one sync method suits them all.
 
-use super::names::Mention;
+use super::names::{Mention, mention_at};
 use super::subject::Subject;
 use crate::analysis::{Arguments, Operand, Reach, Signatures, Source, Write};
 use crate::base::diagnostic::{Code, Diagnostic, Findings};
@@ -62,7 +62,7 @@ fn other_type<'a>(
 ) -> Option<&'a str> {
     let (code, graph) = (&subject.analysis.code, &subject.analysis.graph);
     let (step, declared) = (&graph.steps[write.step], subject.types.declared(write.target));
-    let is_by_name = || mentions.binary_search_by_key(&write.step, |it| it.step).is_ok();
+    let is_by_name = || mention_at(mentions, write.step).is_some();
     match (step.callee(code).map(|name| &signatures[&name]), write.source) {
         _ if write.reach == Reach::Elements => None,
         (signature, Source::Copy(source)) if signature.is_none() || is_by_name() => {

@@ -19,6 +19,7 @@ mod floors;
 mod folders;
 mod git;
 mod git_cases;
+mod hazards;
 mod includes;
 mod info;
 mod language;

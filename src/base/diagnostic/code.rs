@@ -69,6 +69,8 @@ codes! {
     UnsetJump "unset-jump"
     SyncedType "synced-type"
     SyncConflict "sync-conflict"
+    EventOvertakesSync "event-overtakes-sync"
+    SavedByPush "saved-by-push"
     Unloadable "unloadable"
     MissingEvent "missing-event"
 }
