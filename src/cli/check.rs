@@ -1,5 +1,6 @@
 //! `udonasm check`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
@@ -60,11 +61,15 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
     let work = |source: &Source| {
         Ok(FileFindings::of(&source.project, &source.inside, api, arguments.sdk)?)
     };
+    let (mut prefabs, mut lacking) = (BTreeSet::new(), Vec::new());
     let status = batch::run(&sources, &context.console, work, |source, found| {
-        let Some(FileFindings { mut report, caveats, name, .. }) = found else {
+        let Some(FileFindings { mut report, caveats, missing_prefabs, name, .. }) = found else {
             return Ok(Outcome::yes("of VRChat's own passed over"));
         };
         caveats.iter().for_each(|caveat| context.console.warn(&source.path, caveat));
+        let is_whole = caveats.is_empty() && missing_prefabs.is_empty();
+        lacking.extend((!missing_prefabs.is_empty()).then(|| source.path.clone()));
+        prefabs.extend(missing_prefabs);
         let passes = arguments.policy.apply(&mut report);
         match &mut json {
             Some(findings) => findings.extend(report.to_json(&shown(&source.path))),
@@ -74,7 +79,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
             context.mention_api_after(&report);
         }
         let word = match (report.errors(), report.warnings()) {
-            (0, 0) if caveats.is_empty() => "clean",
+            (0, 0) if is_whole => "clean",
             (0, 0) => "checked in part",
             (0, _) => "with warnings",
             _ => "with errors",
@@ -82,10 +87,22 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         let failing = if report.is_over_limit() { Status::Trouble } else { Status::No };
         Ok(Outcome { status: if passes { Status::Yes } else { failing }, word })
     });
+    if let (Some(path), Some(guid)) = (lacking.first(), prefabs.first()) {
+        context.console.warn(path, lack_of_prefabs(guid, prefabs.len(), lacking.len()));
+    }
     match json {
         Some(findings) if findings.is_empty() => context.console.print("[]\n")?,
         Some(findings) => context.console.print(format!("[\n{}\n]\n", findings.join(",\n")))?,
         None => {}
     }
     Ok(status)
+}
+
+/// One line for all files, since they tend to lack the same models and packages.
+fn lack_of_prefabs(guid: &str, prefabs: usize, files: usize) -> String {
+    let others = if prefabs > 1 { format!(" and {} more", prefabs - 1) } else { String::new() };
+    let places = if files > 1 { format!(", in {files} files in all") } else { String::new() };
+    format!(
+        "the prefab {guid}{others} can't be found{places}; of an instance, only the overrides are known"
+    )
 }

@@ -16,8 +16,10 @@ use crate::project::{FileError, Project};
 pub struct FileFindings {
     /// The errors and the warnings.
     pub report: Report,
-    /// What couldn't be checked.
+    /// What couldn't be checked, other than for a missing prefab.
     pub caveats: Vec<String>,
+    /// The guids of the prefabs that have instances in it, but weren't found.
+    pub missing_prefabs: Vec<String>,
     /// The file name to [render](Report::render) them with: for a compiled program, that of what
     /// its author wrote.
     pub name: String,
@@ -40,7 +42,8 @@ impl FileFindings {
             let scene = project.scene(path)?;
             let caveats = scene.caveats.iter().cloned().chain(scene.unchecked()).collect();
             let report = project.check_wiring(&scene, path, api);
-            return Ok(Some(Self { report, caveats, name: name(path) }));
+            let missing_prefabs = scene.unchecked_prefabs();
+            return Ok(Some(Self { report, caveats, missing_prefabs, name: name(path) }));
         }
         let mut input = match project.input(path) {
             Err(error) if matches!(error.cause, Error::NotAProgram) => return Err(error),
@@ -62,6 +65,6 @@ impl FileFindings {
             None if is_text => name(path),
             None => name(path) + " (disassembled)",
         };
-        Ok(Some(Self { report, caveats, name }))
+        Ok(Some(Self { report, caveats, missing_prefabs: Vec::new(), name }))
     }
 }

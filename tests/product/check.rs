@@ -72,6 +72,15 @@ fn a_prefab_of_the_sdks_gives_no_warning_whether_it_is_there_or_not() {
 }
 
 #[test]
+fn missing_prefabs_are_said_once_for_all_files() {
+    let sandbox = Project::new().without("Assets/Player.prefab").in_sandbox();
+    sandbox.write("Assets/Other.unity", SCENE.replace(&guid('1'), &guid('7')));
+    let run = sandbox.run("check .").exits(0).says("2 checked in part");
+    let run = run.says("and 1 more can't be found, in 2 files in all");
+    assert_eq!(run.stderr.matches("can't be found").count(), 1);
+}
+
+#[test]
 fn an_event_with_no_name_is_no_finding_in_cyan_triggers_output() {
     for (slots, status) in [
         ("__0_ra_SystemUInt32: %SystemUInt32, 0 __1_ea_SystemUInt32: %SystemUInt32, 0", 0),

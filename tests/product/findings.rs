@@ -9,8 +9,8 @@ use crate::sandbox::check_each;
 #[test]
 fn each_finding_is_as_recorded_and_its_near_miss_is_silent() {
     let api = Api::parse(include_bytes!("../api.json")).unwrap();
-    // Only a scene has this one, and `scenes.rs` tests it.
-    let mut codes = BTreeSet::from(["missing-event"]);
+    // Only a scene has these, and `scenes.rs` tests them.
+    let mut codes = BTreeSet::from(["missing-event", "sync-none"]);
     check_each("tests/findings", |name, source| {
         let flags = source
             .lines()

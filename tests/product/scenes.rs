@@ -2,7 +2,9 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::sample_project::{LAMP_PATH, PREFAB, Project, SCENE, SWITCH, SWITCH_PATH, edited, guid};
+use crate::sample_project::{
+    LAMP, LAMP_PATH, PREFAB, Project, SCENE, SWITCH, SWITCH_PATH, edited, guid,
+};
 use crate::sandbox::{Run, Sandbox, asset};
 
 const HALL: &str = "Assets/Hall.unity";
@@ -351,6 +353,99 @@ fn check_follows_a_reference_from_the_inspector() {
         .says("`Interact` on `Hall/Switch`, through `target`, sends `Open` to `Hall/Stage/UI`");
     check(Project::new().with(HALL, with_table(b"D\0i\0m\0", b"D\0a\0m\0")))
         .says("did you mean `Dim`?");
+}
+
+#[test]
+fn the_events_that_one_target_lacks_share_a_warning() {
+    let project = Project::new()
+        .with(SWITCH_PATH, asset(&edited(SWITCH, "\"_update\"", "\"Open\"")))
+        .with(HALL, with_table(b"D\0i\0m\0", b"D\0a\0m\0"));
+    let run = (project.in_sandbox().run(&format!("check {HALL}")))
+        .says("sends 2 events to `Hall/Stage/UI` that Demo.Lamp doesn't export: `Dam`, `Open`")
+        .says("for `Dam`, did you mean `Dim`?");
+    assert_eq!(run.stderr.matches("warning[").count(), 1);
+}
+
+/// The warnings of a check of the whole project.
+fn warnings(project: Project) -> Vec<String> {
+    let run = project.in_sandbox().run("check .").exits(0);
+    run.stderr.lines().filter(|line| line.starts_with("warning[")).map(str::to_owned).collect()
+}
+
+fn offline_lamp() -> Project {
+    Project::new().edit(PLAYER, "_syncMethod: 3", "_syncMethod: 1")
+}
+
+fn forcing(project: Project, mode: u8) -> Project {
+    let source = format!("{}  behaviourSyncMode: {mode}\n", project.0["Assets/Lamp.asset"].1);
+    project.with("Assets/Lamp.asset", source)
+}
+
+#[test]
+fn synced_variables_under_the_sync_method_none_are_said_once() {
+    let warning = |objects| {
+        [format!(
+            "warning[sync-none]: Demo.Lamp on {objects} has the sync method None, so its variables \
+             aren't synced (`brightness`)"
+        )]
+    };
+    assert_eq!(warnings(offline_lamp()), warning("`Player/UI`"));
+    assert_eq!(warnings(forcing(Project::new(), 1)), warning("`Player/UI`"));
+    assert!(warnings(forcing(offline_lamp(), 4)).is_empty());
+    let scene = overriding(203, "_syncMethod", "1");
+    let instance = &scene[scene.find("--- !u!1001").unwrap() + "--- !u!1001".len()..];
+    let body = instance.split_once('\n').unwrap().1.split("--- ").next().unwrap();
+    let twice = format!("{scene}--- !u!1001 &65536\n{body}");
+    assert_eq!(
+        warnings(Project::new().with(HALL, twice)),
+        warning("`Hall/Stage/UI`, `Hall/Stage/UI`")
+    );
+}
+
+#[test]
+fn a_network_event_needs_a_sync_method_of_its_receiver() {
+    let networked = edited(
+        SWITCH,
+        "SendCustomEvent__",
+        "SendCustomNetworkEvent__VRCUdonCommonInterfacesNetworkEventTarget_",
+    );
+    let names = "PUSH, =%VRCUdonCommonInterfacesNetworkEventTarget 0 PUSH, eventName EXTERN";
+    let networked = edited(&networked, "PUSH, __eventName_0\n        EXTERN", names);
+    let networked = edited(&networked, "PUSH, __eventName_1\n        EXTERN", names);
+    let sending = |project: Project| {
+        let unsynced = edited(LAMP, ".sync brightness, linear", "");
+        project.with(SWITCH_PATH, asset(&networked)).with(LAMP_PATH, asset(&unsynced))
+    };
+    assert!(warnings(sending(Project::new())).is_empty(), "only the sender has None");
+    let dropped = "warning[sync-none]: Demo.Lamp on `Hall/Stage/UI` has the sync method None, so its \
+                   network events are dropped (`Dim`)";
+    assert_eq!(warnings(sending(offline_lamp())), [dropped]);
+    assert_eq!(warnings(sending(forcing(Project::new(), 1))), [dropped]);
+    assert!(
+        warnings(sending(forcing(offline_lamp(), 2))).is_empty(),
+        "NoVariableSync allows events"
+    );
+}
+
+#[test]
+fn a_network_event_that_the_inspector_turns_off_needs_no_sync_method() {
+    let count = |condition: &str, is_on: u8| {
+        let ring = format!(
+            r#".export Ring  Ring: {condition} JUMP_IF_FALSE, @rung
+            PUSH, =this  PUSH, =%VRCUdonCommonInterfacesNetworkEventTarget 0  PUSH, "Dim"
+            EXTERN, "VRCUdonCommonInterfacesIUdonEventReceiver.__SendCustomNetworkEvent__VRCUdonCommonInterfacesNetworkEventTarget_SystemString__SystemVoid"
+            @rung: JUMP, 0xFFFFFFFC
+            .code_end"#
+        );
+        let lamp = edited(&edited(LAMP, ".sync brightness, linear", ""), ".code_end", &ring);
+        let project = offline_lamp().with(LAMP_PATH, asset(&lamp)).without(HALL);
+        warnings(project.edit(PLAYER, "isOn: 1", &format!("isOn: {is_on}"))).len()
+    };
+    let is_off = r#"PUSH, isOn  PUSH, __intnl_SystemBoolean_0
+        EXTERN, "SystemBoolean.__op_UnaryNegation__SystemBoolean__SystemBoolean"
+        PUSH, __intnl_SystemBoolean_0"#;
+    assert_eq!([count("PUSH, isOn", 1), count("PUSH, isOn", 0)], [1, 0]);
+    assert_eq!([count(is_off, 1), count(is_off, 0)], [0, 1]);
 }
 
 #[test]

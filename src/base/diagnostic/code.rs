@@ -73,6 +73,7 @@ codes! {
     SavedByPush "saved-by-push"
     Unloadable "unloadable"
     MissingEvent "missing-event"
+    SyncNone "sync-none"
 }
 
 impl Code {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::Path;
 
+use super::model::NO_VARIABLE_SYNC;
 use crate::base::printable::counted;
 use crate::container::Error;
 use crate::container::scene::{Detail, Prefab, first_object};
@@ -88,6 +89,7 @@ impl<'a> Around<'a> {
         let source = self.project.read(self.project.asset(source, self.scene)?).ok()?;
         match first_object(&source, &[KEY]).ok()?.get(KEY).text()? {
             "1" => Some("none"),
+            "2" => Some(NO_VARIABLE_SYNC),
             "3" => Some("continuous"),
             "4" => Some("manual"),
             _ => None,

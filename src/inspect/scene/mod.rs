@@ -6,12 +6,14 @@ mod components;
 mod controls;
 mod datum;
 mod links;
+mod misses;
 mod model;
 mod pairs;
 mod proxy;
 mod read;
 mod sends;
 mod stage;
+mod switches;
 mod table;
 mod wires;
 mod wiring;
@@ -48,7 +50,7 @@ pub struct Scene {
     pub missing_prefabs: Vec<String>,
     /// What couldn't be known about it.
     pub warnings: Vec<String>,
-    /// The same without the SDK's own prefabs, which hardly anyone commits, and which need no check.
+    /// The same without the missing prefabs.
     pub(crate) caveats: Vec<String>,
     /// The id of every object, and whether it is active itself.
     ids: HashMap<i64, bool>,
@@ -107,8 +109,7 @@ impl Scene {
         let missing = hierarchy.missing_prefabs.iter().map(|guid| format!("{guid:032x}"));
         let controls = controls::controls(&links)?;
         let warnings = project.warnings(&hierarchy.missing_prefabs);
-        let own = hierarchy.missing_prefabs.iter().copied().filter(|&guid| !is_sample(guid));
-        let caveats = project.warnings(&Vec::from_iter(own));
+        let caveats = project.warnings(&[]);
         Ok(Self {
             behaviours,
             missing_prefabs: missing.collect(),
@@ -118,6 +119,12 @@ impl Scene {
             controls,
             prefabs: hierarchy.prefabs,
         })
+    }
+
+    /// The missing prefabs without the SDK's own, which hardly anyone commits, and which need no check.
+    pub(crate) fn unchecked_prefabs(&self) -> Vec<String> {
+        let is_own = |guid: &&String| !u128::from_str_radix(guid, 16).is_ok_and(is_sample);
+        self.missing_prefabs.iter().filter(is_own).cloned().collect()
     }
 
     /// Says how many behaviours [`Scene::check`] can't check, if there are any.
@@ -137,8 +144,9 @@ impl Scene {
         }))
     }
 
-    /// Warns of each event that is sent to a behaviour that doesn't export it. The findings have the
-    /// lines of the file, but [`Report::source`] holds only those lines.
+    /// Warns of each event that is sent to a behaviour that doesn't export it, and of what the sync
+    /// method None stops. The findings have the lines of the file, but [`Report::source`] holds only
+    /// those lines.
     pub fn check(&self, api: Option<&Api>) -> Report {
         wiring::check((&self.behaviours, &self.controls), &self.prefabs, &|_| None, api)
     }

@@ -8,6 +8,9 @@ use super::datum::Datum;
 use crate::container::scene::Heading;
 use crate::program::Program;
 
+/// UdonSharp's mode that takes any sync method which lets network events through.
+pub const NO_VARIABLE_SYNC: &str = "no variable sync";
+
 /// One UdonBehaviour of a scene or a prefab.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -44,6 +47,9 @@ pub struct Behaviour {
     pub(super) inactive: Vec<(i64, String)>,
     #[serde(skip)]
     pub(super) guid: Option<u128>,
+    /// The sync method that its UdonSharp class demands.
+    #[serde(skip)]
+    pub(super) forced_sync: Option<&'static str>,
     #[serde(skip)]
     pub(crate) code: Option<Arc<Program>>,
 }
@@ -73,6 +79,14 @@ pub struct Setting {
 }
 
 impl Behaviour {
+    /// The sync method that a build gives it.
+    pub(super) fn built_sync(&self) -> Option<&'static str> {
+        match self.forced_sync {
+            Some(NO_VARIABLE_SYNC) => self.sync.filter(|&it| it != "none").or(Some("manual")),
+            forced => forced.or(self.sync),
+        }
+    }
+
     /// The variables that its program syncs. `None` if the program is unknown.
     pub fn synced_variables(&self) -> Option<Vec<String>> {
         Some(self.code.as_ref()?.sync.iter().map(|row| row.variable.clone()).collect())

@@ -23,6 +23,7 @@ struct Found {
     source: Option<String>,
     compiled: Option<String>,
     code: Option<Arc<Program>>,
+    forced_sync: Option<&'static str>,
 }
 
 fn find(project: &Around, [source, compiled]: [Option<u128>; 2]) -> Found {
@@ -31,7 +32,8 @@ fn find(project: &Around, [source, compiled]: [Option<u128>; 2]) -> Found {
     let name = (code.as_ref().and_then(Program::class_name))
         .or_else(|| source_path.as_ref().or(path.as_ref()).map(|path| stem(path).to_owned()))
         .or_else(|| source.or(compiled).map(|guid| format!("{guid:032x}")));
-    Found { name, source: source_path, compiled: path, code: code.map(Arc::new) }
+    let forced_sync = source.and_then(|guid| project.forced_sync(guid));
+    Found { name, source: source_path, compiled: path, code: code.map(Arc::new), forced_sync }
 }
 
 fn has(object: &Object, key: &str) -> bool {
@@ -163,6 +165,7 @@ fn settings_of(at: usize, found: Found, links: &Links) -> Result<Behaviour, Erro
         script: object.id,
         inactive,
         guid: guids(object).into_iter().flatten().next(),
+        forced_sync: found.forced_sync,
         code: found.code,
     })
 }

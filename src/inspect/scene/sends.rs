@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::switches::{Switch, switches};
 use crate::analysis::{Analysis, Operand};
 use crate::catalog::Api;
 use crate::inspect::flow::{ExternCall, Flow};
@@ -20,9 +21,12 @@ pub enum Given {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Send {
     pub targets: Vec<Given>,
+    /// Empty if the name is worked out.
     pub events: Vec<Given>,
     pub method: String,
     pub is_networked: bool,
+    /// What a network event depends on.
+    pub switches: Vec<Switch>,
 }
 
 impl Send {
@@ -41,12 +45,15 @@ pub fn sends(program: &Program, api: Option<&Api>) -> BTreeSet<Send> {
         let mut names = call.signature.parameters.iter().zip(call.arguments.parameters);
         let (_, &name) = names.find(|(ty, _)| **ty == "SystemString")?;
         let target = call.inputs().next().filter(|&target| target != name)?;
-        let (targets, events) = (given(&flow, call.step, target)?, given(&flow, call.step, name)?);
+        let targets = given(&flow, call.step, target)?;
+        let events = given(&flow, call.step, name).unwrap_or_default();
+        let is_networked = call.signature.method.contains("Network");
         graph[function].is_live.then(|| Send {
             targets,
             events,
             method: methods.of(function).name,
-            is_networked: call.signature.method.contains("Network"),
+            is_networked,
+            switches: if is_networked { switches(&flow, call.step) } else { Vec::new() },
         })
     };
     let calls = flow.calls().filter(|call| call.signature.method.starts_with("SendCustom"));

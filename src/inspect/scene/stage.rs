@@ -79,9 +79,8 @@ impl Stage {
             object.is_removed |= object.fields.get("m_TagString").text() == Some("EditorOnly");
         }
         let (links, mut behaviours) = read::behaviours(&hierarchy, project, &room)?;
-        let mut forced = HashMap::default();
-        for Behaviour { guid, sync, .. } in &mut behaviours {
-            *sync = forced.entry(*guid).or_insert_with(|| project.forced_sync((*guid)?)).or(*sync);
+        for behaviour in &mut behaviours {
+            behaviour.sync = behaviour.built_sync();
         }
         let pieces = hierarchy.objects.iter().enumerate().map(|(at, it)| piece(at, it, &links));
         let mut stage = Self { pieces: pieces.collect::<Result<_, _>>()?, ..Self::default() };
