@@ -129,9 +129,9 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    fn fields(&mut self, depth: usize) -> Result<Vec<Field>> {
+    pub fn fields(&mut self, depth: usize) -> Result<Vec<Field>> {
         let mut fields = Vec::with_capacity(1);
-        while !self.reader.is_at_close() {
+        while !self.reader.is_at_close() && !self.reader.is_at_end() {
             self.count_entry()?;
             let entry = self.reader.entry()?;
             let name = entry.name.map(|name| name.to_name()).transpose();

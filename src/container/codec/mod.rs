@@ -9,4 +9,4 @@ mod variables;
 
 pub use decode::decode;
 pub use encode::encode;
-pub use variables::decode_variables;
+pub use variables::{VariableTable, decode_fields, decode_variables};

@@ -31,6 +31,17 @@ pub fn decode_variables(blob: &[u8]) -> Result<VariableTable, Error> {
     Ok(VariableTable { rows: rows.ok_or(Problem::Entry { expected, found }.at(0))?, objects })
 }
 
+/// UdonSharp keeps the fields that Unity can't store as named entries, one after the other.
+pub fn decode_fields(blob: &[u8]) -> Option<VariableTable> {
+    let mut decoder = Decoder::new(blob);
+    let fields = decoder.fields(0).ok().filter(|_| decoder.reader.is_at_end())?;
+    let row = |Field { name, value }| Some(Variable { name: name?.to_string(), ty: None, value });
+    Some(VariableTable {
+        rows: fields.into_iter().map(row).collect::<Option<_>>()?,
+        objects: decoder.objects,
+    })
+}
+
 fn rows<'a>(table: &Value, objects: &'a [Node]) -> Option<Vec<Variable>> {
     let entries = |value: &Value| match value {
         Value::Object(id) => Some(objects[id.index()].sole_entry()?.fields()),

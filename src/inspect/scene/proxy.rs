@@ -6,10 +6,11 @@ use foldhash::HashMap;
 use super::datum::Datum;
 use super::links::Links;
 use super::model::Setting;
-use super::table::{packed, scalar};
+use super::table::{packed, rows, scalar};
 use crate::base::limits::Limit;
 use crate::base::scalar::{Scalar, ScalarKind};
 use crate::catalog::{Type, udon_name};
+use crate::container::codec::decode_fields;
 use crate::container::scene::{Node, Patch, field};
 
 pub fn settings(
@@ -29,9 +30,17 @@ pub fn settings(
     }
     let odin = fields.get(field::ODIN);
     let mut nodes = odin.get("SerializationNodes").elements().into_iter();
-    let mut others = odin_fields(&mut nodes, odin.get("ReferencedUnityObjects"), links, 0)?;
-    // These aren't read, but a change in them must show.
-    for key in ["SerializedBytes", "SerializedBytesString", "PrefabModifications"] {
+    let objects = odin.get("ReferencedUnityObjects");
+    let mut others = odin_fields(&mut nodes, objects, links, 0)?;
+    // What isn't read stays as it is, since a change in it must show.
+    let mut unread = vec!["SerializedBytes", "SerializedBytesString", "PrefabModifications"];
+    if let Some(table) =
+        odin.get(unread[0]).text().and_then(|hex| decode_fields(&const_hex::decode(hex).ok()?))
+    {
+        unread.remove(0);
+        others.extend(rows(table, objects, links)?.into_iter().map(|it| (it.name, it.value)));
+    }
+    for key in unread {
         let node = odin.get(key);
         if node.text().is_some_and(|text| !text.is_empty()) || !node.elements().is_empty() {
             others.push((format!("{}.{key}", field::ODIN), value(node, None, links)?));

@@ -11,7 +11,7 @@ use crate::base::scalar::{Scalar, ScalarKind};
 use crate::catalog::{Shape, Type, udon_name};
 use crate::compilers::is_bookkeeping;
 use crate::container::Error;
-use crate::container::codec::decode_variables;
+use crate::container::codec::{VariableTable, decode_variables};
 use crate::container::scene::{Node, Object, SceneError, field};
 use crate::program::{self, ObjectId, Value};
 use crate::syntax::literal_text;
@@ -25,7 +25,14 @@ pub fn settings(behaviour: &Object, links: &Links) -> Result<Vec<Setting>, Error
     let text = behaviour.fields.get(field::TABLE).text().unwrap_or_default().replace(' ', "");
     let blob = BASE64_STANDARD.decode(text).map_err(|error| damaged(&error))?;
     let table = decode_variables(&blob).map_err(|error| damaged(&error))?;
-    let unity_objects = behaviour.fields.get(field::TABLE_OBJECTS);
+    Ok(rows(table, behaviour.fields.get(field::TABLE_OBJECTS), links)?)
+}
+
+pub fn rows(
+    table: VariableTable,
+    unity_objects: &Node,
+    links: &Links,
+) -> Result<Vec<Setting>, Limit> {
     let mut reader = Reader { objects: &table.objects, unity_objects, links, open: Vec::new() };
     let rows = table.rows.into_iter().filter(|row| !is_bookkeeping(&row.name));
     rows.map(|row| {
