@@ -11,6 +11,7 @@ mod diff;
 mod disasm;
 mod disk;
 mod explain;
+mod explore;
 mod externs;
 mod failure;
 mod fmt;
@@ -114,6 +115,9 @@ enum Command {
     /// Run scenarios: several behaviours, with players, a clock and a network
     #[command(after_help = "Example:\n  udonasm test examples --junit results.xml")]
     Test(test::Arguments),
+    /// Play a scene many times on a lagging network, and find its sync bugs
+    #[command(after_help = "Example:\n  udonasm explore Assets/Scenes/Hall.unity --save Tests")]
+    Explore(explore::Arguments),
     /// Review programs in git
     #[command(subcommand, after_help = "Example:\n  udonasm git diff main HEAD")]
     Git(git::Command),
@@ -155,6 +159,7 @@ pub fn main() -> ExitCode {
         Command::Fmt(arguments) => fmt::run(&arguments, &context),
         Command::Run(arguments) => run::run(&arguments, &context),
         Command::Test(arguments) => test::run(&arguments, &context),
+        Command::Explore(arguments) => explore::run(&arguments, &context),
         Command::Git(command) => git::run(&command, &context),
         Command::Externs(arguments) => externs::run(&arguments, &context),
         Command::Api(command) => api::run(&command, &context),

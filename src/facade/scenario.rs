@@ -10,8 +10,9 @@ use super::listing::Listing;
 use crate::catalog::Api;
 use crate::container::Error;
 use crate::inspect::Stage;
-use crate::project::{FileError, Project};
-use crate::world::{Scenario, ScenarioError, Suite};
+use crate::project::names::has_extension;
+use crate::project::{FileError, Project, Role};
+use crate::world::{self, Bug, Exploration, Progress, Scenario, ScenarioError, Search, Suite};
 
 const UNKNOWN_CONSTANTS: &str = "the constants are unknown, since this source's compiled asset is \
                                  missing; Unity makes it when it compiles";
@@ -61,6 +62,26 @@ impl Project {
         let scenario = Scenario::read(&self.read(path).map_err(|it| ScenarioError::new(1, it))?)?;
         LoadedScenario::new(scenario, api, |file| Ok((self, self.beside(path, file))))
     }
+
+    /// What there is to [explore](LoadedScenario::explore) in a scene, a prefab, a scenario or a
+    /// program. A program gets an object in each of its empty fields.
+    pub fn setup(&self, path: &Path, api: Option<&Api>) -> Result<LoadedScenario, LoadError> {
+        let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let blame = |cause| LoadError::File { line: 1, name: file.clone(), cause };
+        if Role::of(path) == Role::Scenario {
+            let scenario = Scenario::read_setup(&self.read(path).map_err(blame)?)?;
+            return LoadedScenario::new(scenario, api, |file| Ok((self, self.beside(path, file))));
+        } else if self.is_scene(path) {
+            let scenario = Scenario::of_scene(&file, has_extension(path, "prefab"));
+            let stage = Some(self.stage(path).map_err(blame)?);
+            return Ok(LoadedScenario { scenario, stage, listings: IndexMap::new() });
+        }
+        let listing = listing(self, path, api).map_err(blame)?;
+        let mut program = listing.program().clone();
+        self.introduce(path, &mut program);
+        let scenario = Scenario::of_program(&file, &self.title(path, &program), &program);
+        Ok(LoadedScenario { scenario, stage: None, listings: [(file, listing)].into() })
+    }
 }
 
 impl LoadedScenario {
@@ -101,6 +122,49 @@ impl LoadedScenario {
     pub fn prepare<'a>(&'a self, api: Option<&'a Api>) -> Result<Suite<'a>, ScenarioError> {
         let programs = self.scenario.programs().map(|(_, path, _)| self.listings[path].program());
         self.scenario.prepare(programs, self.stage.as_ref(), api)
+    }
+
+    /// Plays the set-up many times on a lagging network, on all cores. Its tests have no part in that.
+    ///
+    /// ```
+    /// use udonasm::project::{Memory, Project};
+    /// use udonasm::world::Search;
+    ///
+    /// let project = Project::new("World", Memory::from_iter([
+    ///     ("toggle.uasm", include_str!("../../examples/toggle.uasm")),
+    /// ]));
+    /// let setup = project.setup("toggle.uasm".as_ref(), None)?;
+    /// let exploration = setup.explore(None, Search { seed: 1, runs: Some(20) }, &mut |_| {})?;
+    /// assert!(exploration.bugs.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn explore(
+        &self,
+        api: Option<&Api>,
+        search: Search,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Exploration, ScenarioError> {
+        let setup = || self.prepare(api).map(Suite::into_setup);
+        world::explore(&|| setup().ok(), setup()?, self.scenario.lag(), search, progress)
+            .map_err(|error| ScenarioError::new(1, error))
+    }
+
+    /// A scenario that fails until a bug is mended. `relocate` takes each path from the folder of the
+    /// file that was explored, and gives it from the new file's.
+    pub fn scenario_of(&self, bug: &Bug, relocate: &dyn Fn(&str) -> String) -> String {
+        bug.scenario(&self.scenario, relocate)
+    }
+
+    /// What to call a program: its class, or else its source or its file.
+    pub(crate) fn title(&self, position: usize) -> Option<String> {
+        let in_scene = self.stage.as_ref().map_or(&[][..], |stage| &stage.titles);
+        in_scene.get(position).cloned().or_else(|| {
+            let (path, listing) = self.listings.get_index(position - in_scene.len())?;
+            listing
+                .program()
+                .class_name()
+                .or_else(|| Some(path.rsplit(['/', '\\']).next()?.to_owned()))
+        })
     }
 
     /// What is missing from the scene.

@@ -36,12 +36,8 @@ pub fn fault_details(fault: &Fault, listing: &Listing) -> String {
 /// The C# of a compiled program's instruction, and its method.
 fn statement(address: Address, listing: &Listing) -> Option<String> {
     let class = listing.is_compiled().then(|| decompile(listing.program(), None))?.ok()?;
-    let line = class.line(address)?;
-    // The plumbing at a method's end has no line, and would get the next method's first.
-    let method =
-        class.method_at(line).filter(|&method| class.method_holding(address) == Some(method))?;
-    let text = class.to_string();
-    let statement = text.lines().nth(line - 1)?.trim();
+    let ((line, statement), method) =
+        (class.statement_at(address)?, class.method_holding(address)?);
     Some(format!("in {}.{method}:\n> {line:>5} │ {statement}\n", class.class_name()))
 }
 

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::part::{Origin, Part, PartId, PlayerId};
 use super::plan::{Plan, below};
 use super::random::Random;
+use super::sight::Writes;
 use super::stored::{Reader, stored};
 use crate::inspect::{Datum, Link};
 use crate::vm::inside::{Content, Copier, Fallible, UNITY_OBJECT};
@@ -21,11 +22,19 @@ const FIRST_LOCAL: usize = 1 << 31;
 /// One player's `PlayerData`.
 pub type Saved = Rc<IndexMap<String, Value>>;
 
+impl PartId {
+    /// Whether it means the same part to all players.
+    pub fn is_shared(self) -> bool {
+        self.0 < FIRST_LOCAL
+    }
+}
+
 #[derive(Clone)]
 pub struct Client<'a> {
     pub plan: Rc<Plan<'a>>,
     pub name: String,
     pub joined_in: u64,
+    pub frame_count: i32,
     /// Whether its first values are set, so that switching an object now has effects.
     pub has_loaded: bool,
     /// Those that aren't as the plan has them.
@@ -38,6 +47,8 @@ pub struct Client<'a> {
     pub players: Vec<Object>,
     /// Who it takes for the owner of each GameObject that isn't the master's.
     pub owners: HashMap<PartId, PlayerId>,
+    /// The GameObjects that this player has asked for, whoever owns them now.
+    pub claims: HashSet<PartId>,
     pub player_data: HashMap<PlayerId, Saved>,
     pub static_properties: HashMap<String, Value>,
     /// The stubs' results that have been asked for, so that an object stays the same object.
@@ -51,6 +62,7 @@ pub struct Client<'a> {
     pub caller: Option<PlayerId>,
     pub random: Random,
     pub logs: Vec<Text>,
+    pub writes: Writes,
 }
 
 /// The objects by which programs know parts and assets. Each is made when it is first needed.
@@ -86,11 +98,13 @@ pub enum Delayed {
 }
 
 impl<'a> Client<'a> {
-    pub fn new(plan: Rc<Plan<'a>>, name: &str, joined_in: u64, random: Random) -> Self {
+    pub fn new(plan: Rc<Plan<'a>>, name: &str, random: Random) -> Self {
         Self {
             plan,
             name: name.to_owned(),
-            joined_in,
+            joined_in: 0,
+            frame_count: 0,
+            claims: HashSet::default(),
             has_loaded: false,
             parts: HashMap::default(),
             handles: RefCell::default(),
@@ -107,6 +121,7 @@ impl<'a> Client<'a> {
             caller: None,
             random,
             logs: Vec::new(),
+            writes: Writes::default(),
         }
     }
 
@@ -223,6 +238,12 @@ impl<'a> Client<'a> {
             handles.objects.remove(&id);
             self.parts.remove(&id);
         }
+    }
+
+    /// The guid of an asset's file, and its id in that.
+    pub fn asset_id(&self, object: &Object) -> Option<(u128, i64)> {
+        let handles = self.handles.borrow();
+        handles.assets.iter().find(|(_, it)| it.identity() == object.identity()).map(|it| *it.0)
     }
 
     /// Whether a part is, or was, there at all.

@@ -11,6 +11,35 @@ use crate::vm::inside::Fallible;
 pub const FRAMES_A_SECOND: f64 = 60.0;
 const SHORTEST_DELAY: f32 = 0.001;
 
+/// The longer no player has acted, the fewer frames a lenient world has, as on a slow computer.
+#[derive(Clone, Copy)]
+pub struct Slowing {
+    /// A frame lasts up to this many thirds of the time from the last step to the frame before.
+    pub thirds: u64,
+    /// In sixtieths of a second.
+    pub longest_frame: u64,
+}
+
+impl Slowing {
+    pub const NONE: Self = Self { thirds: 0, longest_frame: 1 };
+    pub const LENIENT: Self = Self { thirds: 1, longest_frame: 6 };
+}
+
+/// When things happened last, in sixtieths of a second.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub slowing: Slowing,
+    pub last_step: u64,
+    last_frame: u64,
+    pub frame_length: u64,
+}
+
+impl Pace {
+    pub fn new(slowing: Slowing) -> Self {
+        Self { slowing, last_step: 0, last_frame: 0, frame_length: 1 }
+    }
+}
+
 pub enum Delay {
     Seconds(f32),
     Frames(i32),
@@ -82,15 +111,33 @@ impl World<'_> {
         Ok(())
     }
 
-    pub(super) fn run_frame(&mut self) {
-        self.frame += 1;
+    /// Lets this many sixtieths of a second pass.
+    pub(super) fn pass_time(&mut self, length: u64, slowing: Slowing) {
+        let end = self.frame + length;
+        while self.frame < end && self.runs_code && self.turn.failure.is_none() {
+            self.frame += 1;
+            let Pace { last_step, last_frame, .. } = self.pace;
+            let length = last_frame.saturating_sub(last_step) * slowing.thirds / 3;
+            if self.frame - last_frame >= length.min(slowing.longest_frame) || self.frame == end {
+                self.run_frame();
+            } else if self.server.messages.front().is_none_or(|(due, _)| *due > self.frame) {
+                continue;
+            }
+            self.settle();
+            self.close_frame();
+        }
+    }
+
+    fn run_frame(&mut self) {
+        let before = std::mem::replace(&mut self.pace.last_frame, self.frame);
+        self.pace.frame_length = self.frame - before;
         for player in self.server.present.clone() {
+            self.client_mut(player).frame_count += 1;
             if !self.client(player).is_idle_in(self.frame) {
                 self.run_phases(player);
             }
         }
-        self.queue_due_serializations();
-        self.settle();
+        self.queue_due_serializations(before);
     }
 
     /// It takes no time, so that a player's clock starts at 0.

@@ -34,7 +34,7 @@ const CLICK: [&str; 7] = [
 ];
 
 impl Client<'_> {
-    fn typed<T: Argument>(&self, id: PartId, name: &str) -> Option<T> {
+    pub fn typed<T: Argument>(&self, id: PartId, name: &str) -> Option<T> {
         known(&self.held(id, name, &Type::known(T::NAME))?)
     }
 
@@ -67,6 +67,15 @@ impl Client<'_> {
                 || events.iter().any(|it| CLICK.contains(&&*it.0))
         };
         self.family(id).into_iter().filter(is_control).collect()
+    }
+
+    /// Whether a control or a behaviour is switched on for clicks.
+    pub fn is_usable(&self, id: PartId) -> bool {
+        let (name, when_off) = match self.part(id).role {
+            Some(_) => ("DisableInteractive", true),
+            None => ("interactable", false),
+        };
+        self.part(id).is_on && self.typed(id, name) != Some(when_off)
     }
 
     /// The other toggles in a toggle's group, and the group.
@@ -125,12 +134,9 @@ impl World<'_> {
         let client = self.client(at.player);
         let mut controls = client.controls(at.part);
         let behaviours = if controls.is_empty() { self.behaviours_on(at) } else { Vec::new() };
-        controls
-            .retain(|&it| client.part(it).is_on && client.typed(it, "interactable") != Some(false));
-        let is_usable = |it: &Place| {
-            client.part(it.part).is_on && client.typed(it.part, "DisableInteractive") != Some(true)
-        };
-        let behaviours: Vec<_> = behaviours.into_iter().filter(is_usable).collect();
+        controls.retain(|&it| client.is_usable(it));
+        let behaviours: Vec<_> =
+            behaviours.into_iter().filter(|it| client.is_usable(it.part)).collect();
         if !client.is_active_in_hierarchy(at.part) {
             return self.note(at, "the click did nothing, since the object is inactive");
         } else if controls.is_empty() && behaviours.is_empty() {

@@ -1,39 +1,33 @@
 //! The public ways to drive a world and to look into it.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
+use super::body::Gesture;
 use super::client::Client;
-use super::clock::frames_in;
+use super::clock::{Pace, Slowing, frames_in};
 use super::error::Error;
 use super::externs::result_type;
 use super::given::Given;
-use super::part::Place;
+use super::ledger::Ledger;
+use super::network::Lag;
+use super::part::{Place, PlayerId};
 use super::plan::Plan;
 use super::random::Random;
+use super::record::Record;
 use super::setup::{PLAYER, Setup};
 use super::state::{Server, Turn, World};
 use crate::base::limits::Limit;
 use crate::catalog::Event;
-use crate::vm::{Address, Type, Value};
+use crate::vm::{Type, Value};
 
 /// The name of the one player of a setup that names none.
 const ONLY_PLAYER: &str = "player";
 
-/// How often each instruction of one behaviour ran, over all players.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Counts {
-    /// The behaviour's name.
-    pub behaviour: String,
-    /// The position of its program, as in [`Stop::program`](super::Stop::program).
-    pub program: usize,
-    /// By the instructions' addresses.
-    pub counts: BTreeMap<Address, u64>,
-}
+/// How long each player of a lenient world is there before the next arrives, or the first step.
+const ARRIVAL_SECONDS: f32 = 5.0;
 
 impl<'a> World<'a> {
     /// A world in which all players have joined, and the first frame is over.
@@ -50,7 +44,7 @@ impl<'a> World<'a> {
     /// Every player has a copy of everything, but nothing is set and nothing has run.
     pub(super) fn unfurnished(setup: &Setup<'a>) -> Result<Self, Error> {
         let mut plan = Rc::new(Plan::new(setup)?);
-        let visitor = Client::new(plan.clone(), "", 0, Random::new(0));
+        let visitor = Client::new(plan.clone(), "", Random::new(0));
         let find = |name: &String| {
             visitor
                 .find(name)?
@@ -72,10 +66,18 @@ impl<'a> World<'a> {
             hashed_names: HashMap::default(),
             known_externs: Rc::default(),
             turn: Turn::default(),
+            pace: Pace::new(if setup.is_lenient { Slowing::LENIENT } else { Slowing::NONE }),
+            record: Record::default(),
+            ledger: Ledger::new(setup.is_profiled),
+            watched: None,
+            guess: 0,
         };
         let only = setup.players.is_empty().then_some(ONLY_PLAYER);
         for name in setup.players.iter().map(String::as_str).chain(only) {
-            world.connect(name)?;
+            let player = world.connect(name)?;
+            if player == PlayerId(0) || !setup.is_lenient {
+                world.seat(player)?;
+            }
         }
         Ok(world)
     }
@@ -98,17 +100,64 @@ impl<'a> World<'a> {
             players.iter().try_for_each(|&player| world.furnish(player))?;
             players.iter().for_each(|&player| world.start_client(player));
             world.announce(players[0], "_onMasterTransferred", &players[..1]);
-            Ok(players.iter().try_for_each(|&player| world.restore(player, &players))?)
-        })
+            players.iter().try_for_each(|&player| world.restore(player, &players))?;
+            players.iter().for_each(|&player| world.ledger.close(player, true));
+            Ok(())
+        })?;
+        if self.is_lenient() {
+            for player in (1..self.clients.len()).map(PlayerId) {
+                self.wait(ARRIVAL_SECONDS)?;
+                self.act(|world| world.arrive(player))?;
+            }
+            self.wait(ARRIVAL_SECONDS)?;
+        }
+        Ok(())
     }
 
     /// Does something, lets the network come to rest, and reports the first failure.
     fn act(&mut self, action: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
         let runs_code = self.runs_code;
         let outcome = action(self);
+        self.turn.actor = None;
         self.settle();
+        self.close_frame();
         self.runs_code = runs_code;
         self.turn.failure.take().map_or(outcome, Err)
+    }
+
+    /// The same for what one player does.
+    fn act_as(
+        &mut self,
+        player: PlayerId,
+        action: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        (self.turn.actor, self.pace.last_step) = (Some(player), self.frame);
+        self.act(action)
+    }
+
+    /// A player's copy of the GameObject or the listed thing of this name.
+    fn place_named(&self, player: &str, object: &str) -> Result<Place, Error> {
+        let player = self.player_named(player)?;
+        let found = self.client(player).find(object)?;
+        Ok(player.at(found.ok_or_else(|| self.unknown_name(player, "object", object))?))
+    }
+
+    /// From now on messages take time. Those that are on their way arrive first.
+    pub fn set_lag(&mut self, lag: Lag) -> Result<(), Error> {
+        self.act(|world| {
+            world.hasten(|_| true);
+            world.server.lag = Some(lag);
+            Ok(())
+        })
+    }
+
+    /// A player picks an object up, uses or drops it, or walks into its trigger or out of it.
+    pub fn gesture(&mut self, player: &str, gesture: Gesture, object: &str) -> Result<(), Error> {
+        let at = self.place_named(player, object)?;
+        self.act_as(
+            at.player,
+            |world| Ok(world.make(gesture, at.player.at(world.part(at).holder))?),
+        )
     }
 
     /// The names of those who are in the instance. The first is the master.
@@ -132,8 +181,9 @@ impl<'a> World<'a> {
         event: &str,
         values: &[(&str, Given)],
     ) -> Result<(), Error> {
-        let events = self.events_at(self.player_named(player)?, event)?;
-        self.act(|world| {
+        let player = self.player_named(player)?;
+        let events = self.events_at(player, event)?;
+        self.act_as(player, |world| {
             // Several behaviours get the event, and a value need only suit one of them.
             let assign = |world: &mut Self, (key, value): &(&str, Given)| {
                 let outcomes =
@@ -177,10 +227,8 @@ impl<'a> World<'a> {
         object: &str,
         values: &[(&str, Given)],
     ) -> Result<(), Error> {
-        let player = self.player_named(player)?;
-        let client = self.client(player);
-        let at = player
-            .at(client.find(object)?.ok_or_else(|| self.unknown_name(player, "object", object))?);
+        let at = self.place_named(player, object)?;
+        let (player, client) = (at.player, self.client(at.player));
         let interacts = |&it: &Place| self.code(it).is_some_and(|code| code.has("_interact"));
         let controls = client.controls(at.part);
         if controls.is_empty() && !self.behaviours_on(at).iter().any(interacts) {
@@ -189,7 +237,7 @@ impl<'a> World<'a> {
                 "is no control, and has no behaviour to interact with",
             ));
         }
-        self.act(|world| {
+        self.act_as(player, |world| {
             for (key, value) in values {
                 let client = world.client(player);
                 let has_it = |&&id: &&_| client.control_value(id).is_some_and(|it| it.0 == *key);
@@ -205,28 +253,31 @@ impl<'a> World<'a> {
 
     /// Runs frames, at 60 a second, until at least this much time has passed.
     pub fn wait(&mut self, seconds: f32) -> Result<(), Error> {
-        self.frames(frames_in(seconds))
+        self.advance(frames_in(seconds), self.pace.slowing)
     }
 
     /// Runs the update events and the delayed events of this many frames. A fault ends the wait.
     pub fn frames(&mut self, count: u64) -> Result<(), Error> {
-        Limit::WAIT_LENGTH.check(usize::try_from(count).unwrap_or(usize::MAX))?;
+        self.advance(count, Slowing::NONE)
+    }
+
+    fn advance(&mut self, length: u64, slowing: Slowing) -> Result<(), Error> {
+        Limit::WAIT_LENGTH.check(usize::try_from(length).unwrap_or(usize::MAX))?;
         self.act(|world| {
-            let end = world.frame + count;
-            while world.frame < end && world.runs_code && world.turn.failure.is_none() {
-                world.run_frame();
-            }
+            world.pass_time(length, slowing);
             Ok(())
         })
     }
 
     /// Adds a player, who gets the synced values and the owners, and no past events.
     pub fn join(&mut self, player: &str) -> Result<(), Error> {
+        self.pace.last_step = self.frame;
         self.act(|world| world.admit(player))
     }
 
-    /// Removes a player. The master takes what they owned. After the master, the next player is it.
+    /// Removes a player. The master takes what they owned. After the master the next player is it, or with lag any.
     pub fn leave(&mut self, player: &str) -> Result<(), Error> {
+        self.pace.last_step = self.frame;
         self.act(|world| world.dismiss(player))
     }
 
@@ -253,31 +304,5 @@ impl<'a> World<'a> {
     /// What VRChat would have passed over in silence, such as a network event that it refuses.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
-    }
-
-    /// After [`Setup::profile`], how often each instruction of a behaviour ran, over all players.
-    pub fn profile(&self, behaviour: &str) -> BTreeMap<Address, u64> {
-        let counts = self.counts().into_iter().find(|it| it.behaviour == behaviour);
-        counts.map(|it| it.counts).unwrap_or_default()
-    }
-
-    /// The same for each behaviour that has run.
-    pub fn counts(&self) -> Vec<Counts> {
-        let mut all = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for (client, scripts) in self.clients.iter().zip(&self.scripts) {
-            for (&id, script) in
-                scripts.iter().filter(|(_, it)| it.memory.instruction_counts().next().is_some())
-            {
-                let name =
-                    if client.knows(id) { client.name_of(id) } else { "(destroyed)".to_owned() };
-                let totals = all.entry((name, script.status.code)).or_default();
-                for (address, count) in script.memory.instruction_counts() {
-                    *totals.entry(address).or_default() += count;
-                }
-            }
-        }
-        all.into_iter()
-            .map(|((behaviour, program), counts)| Counts { behaviour, program, counts })
-            .collect()
     }
 }

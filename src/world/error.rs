@@ -126,7 +126,7 @@ impl Stop {
         (lacks_answer && Signature::parse(signature).is_some()).then_some(signature)
     }
 
-    fn reason(&self) -> String {
+    pub(super) fn reason(&self) -> String {
         match (&self.fault.cause, self.missing_stub()) {
             (Cause::UnknownExtern(_), Some(signature)) => {
                 format!("nothing gives the result of {signature}")

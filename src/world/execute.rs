@@ -1,12 +1,16 @@
 //! Runs one behaviour's event, and through its externs those of others.
 
 use super::error::{Error, Stop};
+use super::network::copy_of;
 use super::part::{Place, PlayerId};
+use super::record::Halt;
+use super::sight::Spot;
 use super::state::World;
+use super::values::is_same;
 use crate::base::limits::Limit;
 use crate::catalog::Event;
-use crate::vm::inside::{Fallible, meter};
-use crate::vm::{Address, Cause, Fault, Value};
+use crate::vm::inside::{Fallible, Request, meter};
+use crate::vm::{Address, Cause, Fault, HeapIndex, Value};
 
 /// How many senders a fault names.
 const SHOWN_SENDERS: usize = 12;
@@ -83,6 +87,10 @@ impl World<'_> {
 
     /// `SetProgramVariable`
     pub(super) fn set_variable(&mut self, at: Place, name: &str, value: Value) -> Fallible<()> {
+        if self.watched.as_ref().is_some_and(|it| it.part == at.part && *it.name == *name) {
+            let write = self.write_by(self.running_site(), None);
+            self.client_mut(at.player).writes.variable = Some(write);
+        }
         let outcome = self.alter(at, |machine| machine.behaviour().set_variable(name, value));
         if let Some(change_event) = outcome.transpose()?.flatten() {
             self.run(at, change_event);
@@ -102,6 +110,7 @@ impl World<'_> {
         if !self.runs_code || self.status(at).is_none_or(|status| status.is_halted) {
             return;
         }
+        self.book_event(at, entry);
         let Some((sender, request)) = self.turn.waiting.last() else {
             self.turn.steps_left = self.plan.setup.step_limit();
             let mut work = Limit::EXTERN_WORK.maximum() as u64;
@@ -127,14 +136,16 @@ impl World<'_> {
 
     fn run_to_end(&mut self, at: Place, mut next: Address) -> Result<(), Box<Fault>> {
         while self.runs_code {
-            let mut steps_left = self.turn.steps_left;
-            let paused = self.alter(at, |machine| machine.resume(next, &mut steps_left));
-            self.turn.steps_left = steps_left;
+            let paused = self.resume(at, next);
+            self.book_instructions(at);
             self.clients[at.player.0].logs.append(&mut self.plan.logs.borrow_mut());
-            let Some(request) = paused.transpose()?.flatten() else { break };
+            let Some(request) = paused? else { break };
             self.turn.waiting.push((at, request.clone()));
             let result = self.call_extern(at, &request);
             self.turn.waiting.pop();
+            if matches!(result, Ok(Some(_))) && self.is_watched(at, request.arguments.last()) {
+                self.note_variable_write(at, request.address);
+            }
             let answered = self.inspect(at, |machine| {
                 result
                     .and_then(|result| {
@@ -148,11 +159,48 @@ impl World<'_> {
         Ok(())
     }
 
+    /// Runs until the event ends or the world is needed.
+    fn resume(&mut self, at: Place, from: Address) -> Result<Option<Request>, Box<Fault>> {
+        let (mut steps_left, mut writer) = (self.turn.steps_left, None);
+        let watched =
+            self.watched.as_ref().filter(|it| it.part == at.part).map(|it| it.name.clone());
+        let paused = self.alter(at, |machine| {
+            let Some(name) = &watched else { return machine.resume(from, &mut steps_left) };
+            let kept =
+                |value: Fallible<Value>| value.and_then(|it| copy_of(&it)).unwrap_or_default();
+            let mut before = kept(machine.behaviour().get_variable(name));
+            machine.resume_watched(from, &mut steps_left, |behaviour, address| {
+                if behaviour.get_variable(name).is_ok_and(|now| !is_same(&now, &before, 1)) {
+                    (before, writer) = (kept(behaviour.get_variable(name)), Some(address));
+                }
+            })
+        });
+        self.turn.steps_left = steps_left;
+        if let Some(address) = writer {
+            self.note_variable_write(at, address);
+        }
+        paused.unwrap_or(Ok(None))
+    }
+
+    fn note_variable_write(&mut self, at: Place, address: Address) {
+        let write = self.write_by(self.site(at, address), None);
+        self.client_mut(at.player).writes.variable = Some(write);
+    }
+
+    /// Whether this is where the variable that is watched stands.
+    fn is_watched(&mut self, at: Place, slot: Option<&HeapIndex>) -> bool {
+        let Some(Spot { name, .. }) = self.watched.as_ref().filter(|it| it.part == at.part) else {
+            return false;
+        };
+        let symbol = self.code(at).and_then(|code| code.program.variables.find(name));
+        symbol.is_some_and(|symbol| Some(&symbol.address) == slot)
+    }
+
     fn report(&mut self, at: Place, mut fault: Fault) {
         if let Cause::StepLimit(limit) = &mut fault.cause {
             *limit = self.plan.setup.step_limit();
         }
-        self.runs_code &= fault.cause.is_udons();
+        self.runs_code &= fault.cause.is_udons() || self.is_lenient();
         let client = self.client(at.player);
         let senders = self.turn.waiting.iter().rev().take(SHOWN_SENDERS);
         let stop = Stop {
@@ -162,7 +210,13 @@ impl World<'_> {
             fault,
             senders: senders.map(|(at, it)| (client.name_of(at.part), it.address)).collect(),
         };
-        self.turn.failure.get_or_insert(Error::Stopped(Box::new(stop)));
+        if self.is_lenient() {
+            let doubt = self.record.doubts.get(&at.part).cloned();
+            self.record.halts.push(Halt { at, stop, doubt });
+            self.doubt(at, |_| "has halted".to_owned());
+        } else {
+            self.turn.failure.get_or_insert(Error::Stopped(Box::new(stop)));
+        }
     }
 
     fn halt(&mut self, at: Place) {

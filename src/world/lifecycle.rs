@@ -84,12 +84,16 @@ impl<'a> World<'a> {
         drop(machine);
         for name in unread {
             self.note(at, &format!("the scene's value of `{name}` can't be read, and is left out"));
+            self.doubt(at, |_| format!("has a value in the scene that can't be read: `{name}`"));
         }
         let is_continuous =
             self.sync_method(at) == SyncMethod::Continuous && !code.synced.is_empty();
         let status =
             Status { code: role.code, is_continuous, is_halted: !role.runs, ..Status::default() };
         self.scripts[at.player.0].insert(at.part, Script { memory, status });
+        if self.is_lenient() {
+            self.doubt_unknown_fields(at);
+        }
         Ok(())
     }
 
@@ -113,6 +117,10 @@ impl<'a> World<'a> {
     pub(super) fn start_script(&mut self, at: Place) {
         if self.status_mut(at).is_some_and(|it| !std::mem::replace(&mut it.has_started, true)) {
             START_EVENTS.iter().for_each(|event| self.run_event(at, event));
+            if self.is_lenient() && self.status(at).is_some_and(|it| it.has_missed_values) {
+                let outcome = self.tell_of_values(at, self.frame);
+                self.or_fail(outcome);
+            }
         }
     }
 
@@ -226,8 +234,8 @@ impl<'a> World<'a> {
             above.children.retain(|&it| it != at.part);
             above.components.retain(|&it| it != at.part);
         }
-        // An event that is running, or a profile, still needs its behaviour.
-        let is_needed = self.plan.setup.is_profiled || !self.turn.waiting.is_empty();
+        // An event that is running still needs its behaviour.
+        let is_needed = !self.turn.waiting.is_empty();
         for Place { player, part } in places {
             client.remove(part);
             if !client.knows(part) && !is_needed {

@@ -29,29 +29,42 @@ mod random;
 mod setup;
 mod state;
 mod stored;
+mod weights;
 
 // What it does. An event's externs start other events, so these call each other.
+mod body;
 mod clock;
 mod controls;
 mod execute;
 mod externs;
+mod ledger;
 mod lifecycle;
 mod network;
 mod paths;
 mod players;
 mod pose;
 mod properties;
+mod record;
+mod sight;
 mod values;
 
 mod drive;
+mod load;
 
 mod scenario;
 
-pub use drive::Counts;
+mod explore;
+
+pub use body::Gesture;
 pub use error::{Error, Stop};
+pub(crate) use explore::explore;
+pub use explore::{Bug, Deed, Exploration, Kind, Move, Progress, Reach, Search, Unexplored, View};
 pub use externs::needs_stub;
 pub use given::Given;
+pub use load::{Counts, Frames, Load, Position, Traffic};
+pub use network::Lag;
 pub use part::SyncMethod;
 pub use scenario::{Failure, Mismatch, Outcome, Reason, Scenario, ScenarioError, Suite};
 pub use setup::Setup;
 pub use state::World;
+pub(crate) use weights::Weights;

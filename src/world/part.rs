@@ -7,12 +7,12 @@ use foldhash::HashMap;
 use crate::catalog::derives_from;
 use crate::inspect::Piece;
 use crate::vm::inside::{GAME_OBJECT, Quaternion, Vector};
-use crate::vm::{Text, Type, Value};
+use crate::vm::{Address, Text, Type, Value};
 
 pub const COMPONENT: &str = "UnityEngineComponent";
 
 /// Counts those who have ever joined, from 0. `playerId` is one more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayerId(pub usize);
 
 /// The same for all players, unless one of them has made the part for themselves.
@@ -20,10 +20,19 @@ pub struct PlayerId(pub usize);
 pub struct PartId(pub usize);
 
 /// One player's copy of one part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub player: PlayerId,
     pub part: PartId,
+}
+
+/// An instruction, in one player's copy of a behaviour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    pub at: Place,
+    /// The program's position among the plan's codes.
+    pub code: usize,
+    pub address: Address,
 }
 
 impl PlayerId {

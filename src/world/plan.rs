@@ -9,6 +9,7 @@ use super::error::Error;
 use super::part::{COMPONENT, Label, Origin, Part, PartId, Pose, Role, SyncMethod};
 use super::setup::{Setup, Thing};
 use super::stored::{floats, stored};
+use super::weights::Weights;
 use crate::catalog::sync_modes_of;
 use crate::inspect::{Datum, Piece, Stage};
 use crate::program::Program;
@@ -56,6 +57,7 @@ pub struct Code<'a> {
     pub phases: [bool; 4],
     /// The name and type of each variable that can sync.
     pub synced: Vec<(String, Type)>,
+    pub weights: Weights,
 }
 
 impl Code<'_> {
@@ -121,11 +123,17 @@ impl<'a> Plan<'a> {
             let ty = machine.declared_type(&row.variable).ok()?;
             (!sync_modes_of(ty.udon_name()).is_empty()).then(|| (row.variable.clone(), ty))
         });
+        let (synced, is_counted) =
+            (synced.collect(), self.setup.is_profiled || self.setup.is_lenient);
+        if is_counted {
+            machine.count_instructions();
+        }
         Ok(Code {
+            weights: if is_counted { Weights::of(program) } else { Weights::default() },
             program,
-            synced: synced.collect(),
+            synced,
             phases: PHASES.map(|(event, _)| machine.behaviour().event(event).is_some()),
-            first_memory: machine.take_memory(self.setup.is_profiled).into(),
+            first_memory: machine.take_memory().into(),
             machine: machine.into(),
         })
     }

@@ -26,23 +26,28 @@ impl<'a> World<'a> {
         Limit::WORLD_SIZE.check((player.0 + 1) * (player.0 + 1 + plan.behaviours.len()))?;
         let object_for = |player: usize| Object::new(Type::known(PLAYER), PlayerId(player));
         // Players who need the same numbers must agree on a seed, as in VRChat.
-        let mut client =
-            Client::new(plan.clone(), name, self.frame, Random::new(player.0 as i32 + 1));
+        let mut client = Client::new(plan.clone(), name, Random::new(player.0 as i32 + 1));
         client.players = (0..=player.0).map(object_for).collect();
-        client.owners.clone_from(&self.server.owners);
-        let departed = (0..player.0).filter(|&it| !self.server.present.contains(&PlayerId(it)));
-        departed.for_each(|earlier| client.players[earlier].invalidate());
         self.clients.iter_mut().for_each(|other| other.players.push(object_for(player.0)));
         self.clients.push(client);
         self.scripts.push(Default::default());
         plan.behaviours.iter().try_for_each(|&id| self.add_script(player.at(id)))?;
+        Ok(player)
+    }
+
+    /// Makes a player one of those who are present. Nothing runs yet either.
+    pub(super) fn seat(&mut self, player: PlayerId) -> Fallible<()> {
+        let client = &mut self.clients[player.0];
+        client.joined_in = self.frame;
+        client.owners.clone_from(&self.server.owners);
+        let departed = (0..player.0).filter(|&it| !self.server.present.contains(&PlayerId(it)));
+        departed.for_each(|earlier| client.players[earlier].invalidate());
         for other in self.server.present.clone() {
             self.add_player_objects(player, other)?;
             self.add_player_objects(other, player)?;
         }
         self.server.present.push(player);
-        self.add_player_objects(player, player)?;
-        Ok(player)
+        self.add_player_objects(player, player)
     }
 
     /// Each part of each player object, with its copy for one player.
@@ -81,6 +86,9 @@ impl<'a> World<'a> {
         plan.listed.iter().for_each(|&id| self.fill_empty_fields(player.at(id)));
         self.client_mut(player).has_loaded = true;
         for at in self.behaviours(player) {
+            if plan.setup.is_fragment {
+                self.doubt_empty_fields(at);
+            }
             self.mark_as_synced(at)?;
             self.follow_activity(at);
         }
@@ -97,8 +105,13 @@ impl<'a> World<'a> {
         if self.player_named(name).is_ok() || self.plan.setup.things.contains_key(name) {
             return Err(Error::refused(name, "is already in the world"));
         }
-        let earlier = self.server.present.clone();
         let player = self.connect(name)?;
+        self.arrive(player)
+    }
+
+    pub(super) fn arrive(&mut self, player: PlayerId) -> Result<(), Error> {
+        let earlier = self.server.present.clone();
+        self.seat(player)?;
         self.restore_player_objects(player);
         self.furnish(player)?;
         self.start_client(player);
@@ -113,18 +126,29 @@ impl<'a> World<'a> {
             theirs.into_iter().try_for_each(|at| self.deserialize(at))?;
         }
         self.restore(player, &self.server.present.clone())?;
-        Ok(earlier.into_iter().try_for_each(|other| self.restore(other, &[player]))?)
+        earlier.into_iter().try_for_each(|other| self.restore(other, &[player]))?;
+        self.show_bodies(player);
+        self.ledger.close(player, true);
+        if self.is_lenient() {
+            self.settle();
+            self.send_unsent(player)?;
+        }
+        Ok(())
     }
 
     /// The leaver stays valid and listed while the others' events run, as in the SDK's simulator.
     pub(super) fn dismiss(&mut self, name: &str) -> Result<(), Error> {
         let leaver = self.player_named(name)?;
-        let staying: Vec<_> =
+        let mut staying: Vec<_> =
             self.server.present.iter().copied().filter(|&it| it != leaver).collect();
-        let Some(&master) = staying.first() else {
+        let Some(heir) = self.next_master(&staying) else {
             return Err(Error::refused(name, "is the last player, and the world would end"));
         };
+        self.hear_out(leaver);
+        self.remove_body(leaver);
         let was_master = self.master_id() == leaver;
+        staying.sort_by_key(|&it| !(was_master && it == heir));
+        let master = staying[0];
         let is_orphan = |&at: &Place| {
             self.owner(at) == leaver && self.part(at).origin != Origin::Player(leaver)
         };
@@ -134,6 +158,7 @@ impl<'a> World<'a> {
         let orphans: Vec<Vec<_>> = staying.iter().map(|player| orphans(player).collect()).collect();
         self.server.present.clone_from(&staying);
         self.turn.leaver = Some(leaver);
+        self.server.postponed.retain(|at| at.player != leaver);
         for owners in
             self.clients.iter_mut().map(|it| &mut it.owners).chain([&mut self.server.owners])
         {

@@ -182,8 +182,11 @@ impl World<'_> {
         name: &str,
         value: Value,
     ) {
+        let id = self.client_mut(player).adopt(object);
+        if self.is_lenient() {
+            self.note_write(player.at(id), name, &value);
+        }
         let client = self.client_mut(player);
-        let id = client.adopt(object);
         let (at, holder) = (player.at(id), client.part(id).holder);
         let is_transform = client.part(id).is_a(TRANSFORM) && holder != id;
         match (name, &value) {

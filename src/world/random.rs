@@ -14,6 +14,14 @@ impl Random {
         }))
     }
 
+    /// A number that changes wholly with each of these, and is the same on every machine.
+    pub fn mixed(words: impl IntoIterator<Item = u64>) -> u64 {
+        words.into_iter().fold(0, |sum: u64, word| {
+            let product = u128::from(sum ^ word ^ 0x2545_F491_4F6C_DD1D) * 0x9E37_79B9_7F4A_7C15;
+            product as u64 ^ (product >> 64) as u64
+        })
+    }
+
     fn next(&mut self) -> u32 {
         let [x, y, z, w] = self.0;
         let mixed = x ^ x << 11;
@@ -39,6 +47,14 @@ impl Random {
             count if first < end => first.wrapping_add_unsigned(self.next() % count),
             count => first.wrapping_sub_unsigned(self.next() % count),
         }
+    }
+
+    pub fn chance(&mut self, share: f32) -> bool {
+        self.value() < share
+    }
+
+    pub fn pick<'i, T>(&mut self, items: &'i [T]) -> Option<&'i T> {
+        items.get(self.integer(0, items.len() as i32) as usize)
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

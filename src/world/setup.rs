@@ -48,6 +48,9 @@ pub struct Setup<'a> {
     pub(super) stubs: IndexMap<String, Vec<Stub>>,
     pub(super) api: Option<&'a Api>,
     pub(super) is_profiled: bool,
+    pub(super) is_lenient: bool,
+    /// It is a prefab or one program, whose empty fields a scene may fill.
+    pub(super) is_fragment: bool,
     max_steps: Option<u64>,
 }
 
@@ -153,6 +156,13 @@ impl<'a> Setup<'a> {
     /// Counts the instructions that run, for [`World::profile`](super::World::profile).
     pub fn profile(&mut self) -> &mut Self {
         self.is_profiled = true;
+        self
+    }
+
+    /// Runs by the rules of an [exploration](super::Exploration): players arrive one by one, what only
+    /// the engine knows is neutral, and a halt fails no call.
+    pub fn lenient(&mut self) -> &mut Self {
+        self.is_lenient = true;
         self
     }
 

@@ -7,10 +7,15 @@ use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
 use super::client::{Client, Saved};
+use super::clock::Pace;
 use super::error::Error;
 use super::externs::Known;
+use super::ledger::Ledger;
+use super::network::Lag;
 use super::part::{Origin, Part, PartId, Place, PlayerId, SyncMethod};
 use super::plan::{Code, Plan};
+use super::record::Record;
+use super::sight::Spot;
 use crate::vm::inside::{Copier, Memory, Request};
 use crate::vm::{Machine, Value};
 
@@ -19,7 +24,8 @@ const MOST_NOTES: usize = 20;
 
 /// Behaviours, objects and players, with a clock and a network. The same calls give the same run.
 ///
-/// Each call returns once all that it has sent has arrived. It reports the first fault on the way.
+/// Unless the network lags, each call returns once all that it has sent has arrived. It reports the
+/// first fault on the way.
 /// As in VRChat, that halts only the faulty behaviour, and only for that player.
 pub struct World<'a> {
     pub(super) plan: Rc<Plan<'a>>,
@@ -28,7 +34,9 @@ pub struct World<'a> {
     /// For each player, the behaviours that have a program, from the top of the hierarchy down.
     pub(super) scripts: Vec<IndexMap<PartId, Script, foldhash::fast::RandomState>>,
     pub(super) server: Server,
+    /// The clock, in sixtieths of a second.
     pub(super) frame: u64,
+    pub(super) pace: Pace,
     /// False while a scenario's names are checked, and after a fault that VRChat wouldn't have.
     pub(super) runs_code: bool,
     pub(super) notes: IndexSet<String>,
@@ -36,6 +44,12 @@ pub struct World<'a> {
     pub(super) hashed_names: HashMap<i32, String>,
     pub(super) known_externs: Known,
     pub(super) turn: Turn,
+    pub(super) record: Record,
+    pub(super) ledger: Ledger,
+    /// The variable whose writes are noted.
+    pub(super) watched: Option<Spot>,
+    /// Which set of values stands for what only the engine knows. The first is the neutral one.
+    pub(super) guess: usize,
 }
 
 /// What lasts only as long as one call of the world.
@@ -45,6 +59,10 @@ pub struct Turn {
     pub waiting: Vec<(Place, Request)>,
     pub steps_left: u64,
     pub is_in_fixed_update: bool,
+    /// The player whose own step is running.
+    pub actor: Option<PlayerId>,
+    /// Whether the events of a serialization are running.
+    pub is_in_sync: bool,
     /// How many controls are calling one another.
     pub control_depth: usize,
     /// The continuous behaviours whose variables may have changed.
@@ -61,11 +79,13 @@ pub struct Turn {
 pub struct Server {
     /// The master is the first.
     pub present: Vec<PlayerId>,
-    pub messages: VecDeque<Message>,
+    pub lag: Option<Lag>,
+    /// In the order of the frames in which they arrive.
+    pub messages: VecDeque<(u64, Message)>,
     /// Of each GameObject that isn't the master's.
     pub owners: HashMap<PartId, PlayerId>,
-    /// The synced values that each behaviour sent last, and in which frame.
-    pub packets: HashMap<PartId, (Rc<[Value]>, u64)>,
+    /// What each behaviour sent last.
+    pub packets: HashMap<PartId, Packet>,
     /// The continuous behaviours whose next regular send would make a difference.
     pub resent: BTreeSet<PartId>,
     /// The requests that wait for the next frame.
@@ -74,18 +94,37 @@ pub struct Server {
     pub properties: IndexMap<(PartId, &'static str), Value>,
     /// By the player's name, so that it is still there when they come back.
     pub saved: HashMap<String, Saved>,
+    /// The pickups that are held, and the triggers that somebody stands in.
+    pub held: Vec<Place>,
+    pub entered: Vec<Place>,
+}
+
+/// A behaviour's synced values.
+#[derive(Clone)]
+pub struct Packet {
+    pub values: Rc<[Value]>,
+    pub sent_in: u64,
+    /// Counts the behaviour's packets.
+    pub serial: u64,
 }
 
 #[derive(Clone)]
 pub enum Message {
     Event {
         from: PlayerId,
-        to: Place,
+        behaviour: PartId,
+        /// `None` for whoever owns it on arrival.
+        to: Option<PlayerId>,
         name: Rc<str>,
         arguments: Rc<[(String, Value)]>,
     },
     /// The owner is to send its synced variables.
     Serialize(Place),
+    Values {
+        from: PlayerId,
+        to: Place,
+        packet: Packet,
+    },
     Transfer {
         asker: Place,
         new_owner: PlayerId,
@@ -115,6 +154,8 @@ pub struct Status {
     /// Enabled, and on an active GameObject.
     pub is_active: bool,
     pub request: SyncRequest,
+    /// Whether synced values have arrived before its start.
+    pub has_missed_values: bool,
     /// If it is continuous, the synced values as they were last sent or received.
     pub synced: Rc<[Value]>,
 }
@@ -153,6 +194,9 @@ impl<'a> World<'a> {
             hashed_names: self.hashed_names.clone(),
             known_externs: self.known_externs.clone(),
             turn: Turn::default(),
+            record: self.record.copy(),
+            ledger: self.ledger.clone(),
+            watched: None,
             ..*self
         })
     }
@@ -233,6 +277,19 @@ impl<'a> World<'a> {
             (Origin::Player(owner), _) | (_, Some(&owner)) => owner,
             _ => self.master_id(),
         }
+    }
+
+    /// The owner as the server has it, which a player who has just asked for a change sees otherwise.
+    pub(super) fn true_owner(&self, part: PartId) -> PlayerId {
+        let part = self.client(self.master_id()).part(part);
+        match (part.origin, self.server.owners.get(&part.holder)) {
+            (Origin::Player(owner), _) | (_, Some(&owner)) => owner,
+            _ => self.master_id(),
+        }
+    }
+
+    pub(super) fn is_lenient(&self) -> bool {
+        self.plan.setup.is_lenient
     }
 
     /// The `VRCPlayerApi` by which `viewer` knows `player`.

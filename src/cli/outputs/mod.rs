@@ -27,6 +27,7 @@ pub enum Product {
     CSharp,
     JUnit,
     Review,
+    Scenario,
 }
 
 impl From<Format> for Product {
@@ -42,13 +43,14 @@ impl Product {
             Self::CSharp => "cs",
             Self::JUnit => "xml",
             Self::Review => "txt",
+            Self::Scenario => "udontest.yaml",
         }
     }
 
     /// What starts a comment, in the kinds of text that people write and edit too.
     fn comment(self) -> Option<&'static str> {
         match self {
-            Self::Program(Format::Text) => Some("#"),
+            Self::Program(Format::Text) | Self::Scenario => Some("#"),
             Self::CSharp => Some("//"),
             _ => None,
         }
@@ -88,6 +90,22 @@ impl Overwrite {
             _ => "another kind of file",
         };
         Err(Failure::in_the_way(path, what))
+    }
+
+    /// What is written to `path`, unless that would lose something. A text gets its seal.
+    pub fn sealed(
+        self,
+        path: &Path,
+        product: Product,
+        mut bytes: Vec<u8>,
+    ) -> Result<Vec<u8>, Failure> {
+        if let (Some(comment), Ok(text)) = (product.comment(), str::from_utf8(&bytes)) {
+            self.check_text(path, text, comment)?;
+            bytes.extend(format!("\n{comment} {}\n", seal::of(text)).bytes());
+        } else {
+            self.check(path, product)?;
+        }
+        Ok(bytes)
     }
 
     /// Refuses all but udonasm's own text, as it was written.
@@ -248,18 +266,13 @@ impl Outputs {
     pub fn write(
         &self,
         path: &Path,
-        mut bytes: Vec<u8>,
+        bytes: Vec<u8>,
         console: &Console,
     ) -> Result<Outcome, Failure> {
         if is_standard_stream(path) {
             return console.print(bytes).map(|()| Outcome::yes("written"));
         }
-        if let (Some(comment), Ok(text)) = (self.product.comment(), str::from_utf8(&bytes)) {
-            self.overwrite.check_text(path, text, comment)?;
-            bytes.extend(format!("\n{comment} {}\n", seal::of(text)).bytes());
-        } else {
-            self.overwrite.check(path, self.product)?;
-        }
+        let bytes = self.overwrite.sealed(path, self.product, bytes)?;
         if let (Destination::Folder(_), Some(folder)) = (&self.destination, path.parent()) {
             fs::create_dir_all(folder).map_err(Failure::write(path))?;
         }

@@ -1,6 +1,7 @@
 //! File names that Windows can hold. Other systems keep to them too, so that a folder of outputs
 //! can be checked out there.
 
+use std::iter::{repeat_n, zip};
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -44,6 +45,19 @@ fn is_device(stem: &str) -> bool {
 /// The same for two paths that Windows or macOS takes for one file.
 pub fn folded(path: &Path) -> PathBuf {
     path.to_string_lossy().to_uppercase().nfd().collect::<String>().into()
+}
+
+/// The same on any machine that has the folder and the file side by side in the same way. Both are
+/// canonical.
+pub fn way_from(folder: &Path, file: &Path) -> String {
+    let shared = zip(folder, file).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return file.to_string_lossy().into_owned();
+    }
+    let up = repeat_n("..".into(), folder.iter().count() - shared);
+    up.chain(file.iter().skip(shared).map(|part| part.to_string_lossy()))
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 #[cfg(test)]

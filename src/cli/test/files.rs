@@ -23,8 +23,12 @@ pub fn find(path: &Path) -> Vec<Result<PathBuf, Failure>> {
 }
 
 /// Each file that a scenario names is read in its own Unity project, or its own archive.
-pub fn load(path: &Path, context: &Context) -> Result<LoadedScenario, Failure> {
-    let scenario = Scenario::read(&Source::named(path)?.bytes()?).map_err(wrong(path))?;
+pub fn load(
+    path: &Path,
+    read: fn(&[u8]) -> Result<Scenario, ScenarioError>,
+    context: &Context,
+) -> Result<LoadedScenario, Failure> {
+    let scenario = read(&Source::named(path)?.bytes()?).map_err(wrong(path))?;
     let locate = |file: &Path| {
         let file = Path::new(".").join(path).with_file_name(file);
         let Place { project, inside, .. } = Place::open(file.strip_prefix(".").unwrap_or(&file))?;

@@ -1,6 +1,6 @@
 //! `udonasm test`
 
-mod files;
+pub mod files;
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -11,6 +11,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use udonasm::printable;
 use udonasm::report::{Profile, failure_text};
 use udonasm::vm::Machine;
+use udonasm::world::Scenario;
 
 use super::context::Context;
 use super::failure::{Failure, Status, shown};
@@ -35,7 +36,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
-    /// List the instructions and externs that each method spent, over all tests and players
+    /// List what each method spent, what an idle frame and the worst one cost, and the bytes sent
     #[arg(long)]
     profile: bool,
 
@@ -102,7 +103,7 @@ fn run_file(
     arguments: &Arguments,
     context: &Context,
 ) -> Result<Vec<TestCase>, Failure> {
-    let loaded = files::load(path, context)?;
+    let loaded = files::load(path, Scenario::read, context)?;
     let mut suite = loaded.prepare(context.api()?).map_err(files::wrong(path))?;
     suite.setup().max_steps(arguments.max_steps);
     if arguments.profile {
@@ -134,7 +135,7 @@ fn run_file(
         let mut case = TestCase::new(name.into_owned(), status);
         case.set_classname(shown(path));
         cases.push(case);
-        profile.add(outcome.profile);
+        profile.add(outcome);
     }
     let failures = failed.lines().count();
     if failures > 0 {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
-use std::iter::{repeat_n, zip};
 use std::path::{Path, PathBuf};
 
 use crate::cli::failure::Failure;
+use crate::cli::outputs::names::way_from;
 
 const FILE: &str = "ProjectSettings/udonasm.json";
 
@@ -30,7 +30,7 @@ impl Owners {
 
     /// `input` is absolute, here and below.
     pub fn guids_of(&self, input: &Path) -> Vec<u128> {
-        let name = self.name(input);
+        let name = way_from(&self.root, input);
         let owned = self.inputs.iter().filter(|(_, owner)| **owner == name);
         owned.filter_map(|(guid, _)| u128::from_str_radix(guid, 16).ok()).collect()
     }
@@ -41,23 +41,11 @@ impl Owners {
     }
 
     pub fn assign(&mut self, guid: u128, input: &Path) {
-        self.inputs.insert(format!("{guid:032x}"), self.name(input));
+        self.inputs.insert(format!("{guid:032x}"), way_from(&self.root, input));
     }
 
     /// The file's path below the project, and its content.
     pub fn file(&self) -> (&'static str, Vec<u8>) {
         (FILE, format!("{:#}\n", serde_json::json!(self.inputs)).into_bytes())
-    }
-
-    /// The same on any machine that has the project and the input side by side in the same way.
-    fn name(&self, input: &Path) -> String {
-        let shared = zip(&self.root, input).take_while(|(a, b)| a == b).count();
-        if shared == 0 {
-            return input.to_string_lossy().into_owned();
-        }
-        let up = repeat_n("..".into(), self.root.iter().count() - shared);
-        up.chain(input.iter().skip(shared).map(|part| part.to_string_lossy()))
-            .collect::<Vec<_>>()
-            .join("/")
     }
 }

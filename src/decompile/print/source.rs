@@ -87,6 +87,13 @@ impl Decompiled {
         self.addresses.get(next).map(|(_, line)| line + 1)
     }
 
+    /// The same with its text. `None` for the plumbing at a method's end, which has no line.
+    pub(crate) fn statement_at(&self, address: Address) -> Option<(usize, &str)> {
+        let line = self.line(address)?;
+        let is_own = self.method_at(line)? == self.method_holding(address)?;
+        is_own.then(|| (line, &*self.lines[line - 1].text))
+    }
+
     /// Whether a line stands for the instruction at an address itself.
     pub(crate) fn shows(&self, address: Address) -> bool {
         self.addresses.binary_search_by_key(&address, |(known, _)| *known).is_ok()

@@ -31,6 +31,8 @@ pub struct Stage {
     pub(crate) roots: Vec<usize>,
     pub(crate) prefabs: Vec<usize>,
     pub(crate) programs: Vec<Arc<Program>>,
+    /// What each of those is called.
+    pub(crate) titles: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -104,7 +106,10 @@ impl Stage {
                     let name = name.as_deref().unwrap_or_default();
                     match &refusal {
                         Some(it) => self.warnings.push(format!("VRChat can't load {name}: {it}")),
-                        None => self.programs.push(code.clone()),
+                        None => {
+                            self.programs.push(code.clone());
+                            self.titles.push(name.to_owned());
+                        }
                     }
                     refusal.is_none()
                 })

@@ -63,17 +63,19 @@ impl Machine<'_> {
 
     /// Runs until the counter leaves the code. An instruction that fails has popped its arguments.
     pub(super) fn run_to_halt(&mut self, mut counter: Address) -> Result<(), Box<Fault>> {
-        self.run_instructions(&mut counter).map_err(|cause| {
-            let fault = self.fault(counter, cause);
-            self.stack.truncate(fault.stack_depth);
-            Box::new(fault)
-        })
+        self.run_instructions(&mut counter).map_err(|cause| self.stop_at(counter, cause))
+    }
+
+    pub(super) fn stop_at(&mut self, address: Address, cause: Cause) -> Box<Fault> {
+        let fault = self.fault(address, cause);
+        self.stack.truncate(fault.stack_depth);
+        Box::new(fault)
     }
 
     /// On failure, `counter` is the faulty instruction's.
     fn run_instructions(&mut self, counter: &mut Address) -> Fallible<()> {
         *counter = self.jump(*counter)?;
-        if self.tracer.is_none() && self.counts.is_none() {
+        if self.tracer.is_none() {
             self.run_bundles(counter)?;
         }
         while let Some(instruction) = self.program.instruction_at(*counter) {
@@ -92,6 +94,10 @@ impl Machine<'_> {
                 _ => break Ok(()),
             };
             steps_left -= u64::from(bundle.push_count) + 1;
+            if let Some(tally) = &mut self.tally {
+                (0..=bundle.push_count)
+                    .for_each(|it| tally.count(Address(address.0 + it * Opcode::Push.size())));
+            }
             if self.stack.len() <= Limit::STACK_SIZE.maximum()
                 && let Some(next) =
                     run_idiom(bundle, address, &mut self.behaviour.heap, &self.linker)
@@ -113,16 +119,14 @@ impl Machine<'_> {
         outcome
     }
 
-    fn single_step(&mut self, instruction: Instruction) -> Fallible<Address> {
+    pub(super) fn single_step(&mut self, instruction: Instruction) -> Fallible<Address> {
         if self.steps >= self.max_steps {
             return Err(Cause::StepLimit(self.max_steps));
         }
         self.steps += 1;
         let Instruction { address, operation } = instruction;
-        if let Some(count) =
-            self.counts.as_mut().and_then(|it| it.get_mut((address.0 / WORD) as usize))
-        {
-            *count += 1;
+        if let Some(tally) = &mut self.tally {
+            tally.count(address);
         }
         if let Operation::Known(Opcode::Extern, slot) = operation {
             // The trace needs to know the arguments before the call.
@@ -274,7 +278,7 @@ impl Machine<'_> {
             Value::Extern(id) => id.signature(),
             other => return Err(other.mismatch("SystemString")),
         };
-        let id = self.linker.link(&signature, &self.stack, heap)?;
+        let id = meter::caching(|| self.linker.link(&signature, &self.stack, heap))?;
         heap.set(slot, Value::Extern(id))?;
         Ok(id)
     }

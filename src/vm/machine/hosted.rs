@@ -2,8 +2,9 @@
 //! free to run any machine meanwhile, this one too. One machine serves all the behaviours that run
 //! its program: each brings its own [`Memory`].
 
+use super::bundle::WORD;
 use super::report::Fault;
-use super::state::{Machine, Request};
+use super::state::{Machine, Request, Tally};
 use crate::program::{Address, HeapIndex, Opcode};
 use crate::vm::behaviour::Behaviour;
 use crate::vm::runtime::{Cause, Copier, Fallible, KeptHeap, Value};
@@ -19,27 +20,37 @@ impl Request {
 pub struct Memory {
     heap: KeptHeap,
     stack: Vec<HeapIndex>,
-    /// How often the instruction at each word of the code has run, if that is counted.
-    counts: Option<Vec<u64>>,
 }
 
 impl Memory {
     pub fn copy(&mut self, copier: &mut Copier) -> Fallible<Self> {
         let heap = self.heap.copy(copier)?;
-        Ok(Self { heap, stack: self.stack.clone(), counts: self.counts.clone() })
+        Ok(Self { heap, stack: self.stack.clone() })
     }
 
-    pub fn instruction_counts(&self) -> impl Iterator<Item = (Address, u64)> {
-        let addresses = (0..).step_by(super::bundle::WORD as usize).map(Address);
-        addresses.zip(self.counts.iter().flatten().copied()).filter(|(_, count)| *count > 0)
+    /// Whether it has been used since it was copied.
+    pub fn is_open(&self) -> bool {
+        matches!(self.heap, KeptHeap::Own(_))
     }
 }
 
 impl Machine<'_> {
     /// Gives up the heap that was loaded, as the pattern for each behaviour's.
-    pub(crate) fn take_memory(&mut self, is_counted: bool) -> Memory {
+    pub(crate) fn take_memory(&mut self) -> Memory {
         let heap = KeptHeap::Own(std::mem::take(&mut self.behaviour.heap));
-        Memory { heap, stack: Vec::new(), counts: is_counted.then(|| vec![0; self.bundles.len()]) }
+        Memory { heap, stack: Vec::new() }
+    }
+
+    pub(crate) fn count_instructions(&mut self) {
+        self.tally = Some(Tally { counts: vec![0; self.bundles.len()], ran: Vec::new() });
+    }
+
+    /// Each instruction that has run since the last call, and how often.
+    pub(crate) fn take_counts(&mut self, mut take: impl FnMut(Address, u64)) {
+        let Some(Tally { counts, ran }) = &mut self.tally else { return };
+        for address in ran.drain(..) {
+            take(address, std::mem::take(&mut counts[(address.0 / WORD) as usize]));
+        }
     }
 
     /// Does a job as the behaviour whose memory this is.
@@ -51,7 +62,6 @@ impl Machine<'_> {
         let mut swap = |machine: &mut Self| {
             std::mem::swap(&mut machine.behaviour.heap, memory.heap.open());
             std::mem::swap(&mut machine.stack, &mut memory.stack);
-            std::mem::swap(&mut machine.counts, &mut memory.counts);
         };
         swap(self);
         let outcome = job(self);
@@ -69,6 +79,22 @@ impl Machine<'_> {
         let outcome = self.run_to_halt(from);
         *steps_left = self.max_steps - self.steps;
         outcome.map(|()| self.request.take())
+    }
+
+    /// The same, showing the behaviour to `watch` after each instruction.
+    pub(crate) fn resume_watched(
+        &mut self,
+        mut next: Address,
+        steps_left: &mut u64,
+        mut watch: impl FnMut(&Behaviour, Address),
+    ) -> Result<Option<Request>, Box<Fault>> {
+        self.max_steps = self.steps.saturating_add(*steps_left);
+        while let Some(instruction) = self.program.instruction_at(next) {
+            next = self.single_step(instruction).map_err(|cause| self.stop_at(next, cause))?;
+            *steps_left = self.max_steps - self.steps;
+            watch(&self.behaviour, instruction.address);
+        }
+        Ok(self.request.take())
     }
 
     /// Gives a paused extern its result, which is its last argument.

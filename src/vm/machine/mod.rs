@@ -52,7 +52,7 @@ impl<'a> Machine<'a> {
             waiting_events: Vec::new(),
             first_fault: None,
             request: None,
-            counts: None,
+            tally: None,
             loader,
             linker: Linker::default(),
             logger: Box::new(|_, _| Ok(())),

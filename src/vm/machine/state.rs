@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::bundle::Bundle;
+use super::bundle::{Bundle, WORD};
 use super::linker::Linker;
 use super::report::{Fault, Step};
 use crate::program::{Address, HeapIndex, Program, Symbol};
@@ -20,6 +20,24 @@ pub struct Request {
     pub arguments: Vec<HeapIndex>,
 }
 
+/// How often the instruction at each word of the code has run, and those that have.
+pub struct Tally {
+    pub counts: Vec<u64>,
+    pub ran: Vec<Address>,
+}
+
+impl Tally {
+    #[inline]
+    pub fn count(&mut self, address: Address) {
+        if let Some(count) = self.counts.get_mut((address.0 / WORD) as usize) {
+            if *count == 0 {
+                self.ran.push(address);
+            }
+            *count += 1;
+        }
+    }
+}
+
 /// One running behaviour. Its heap and its stack persist from event to event.
 pub struct Machine<'a> {
     pub(super) program: &'a Program,
@@ -32,7 +50,7 @@ pub struct Machine<'a> {
     /// Kept while the senders of the faulty event run on.
     pub(super) first_fault: Option<Box<Fault>>,
     pub(super) request: Option<Request>,
-    pub(super) counts: Option<Vec<u64>>,
+    pub(super) tally: Option<Tally>,
     pub(crate) loader: Loader,
     pub(super) linker: Linker<'a>,
     pub(super) logger: Box<Logger<'a>>,

@@ -16,6 +16,7 @@ const BYTES_PER_WORK: usize = 8;
 thread_local! {
     static LIVE_BYTES: Cell<usize> = const { Cell::new(0) };
     static WORK_LEFT: Cell<u64> = const { Cell::new(u64::MAX) };
+    static SPENT: Cell<u64> = const { Cell::new(0) };
 }
 
 /// Books work, at about one unit for each element visited. Without it, an endless loop over a
@@ -23,7 +24,21 @@ thread_local! {
 pub fn spend(work: usize) -> Fallible<()> {
     let left = WORK_LEFT.get().checked_sub(work as u64).ok_or(Limit::EXTERN_WORK)?;
     WORK_LEFT.set(left);
+    SPENT.set(SPENT.get().wrapping_add(work as u64));
     Ok(())
+}
+
+/// A clock that counts work. The same job advances it alike on any thread.
+pub fn spent() -> u64 {
+    SPENT.get()
+}
+
+/// Stops that clock for a job whose result the thread keeps.
+pub fn caching<T>(job: impl FnOnce() -> T) -> T {
+    let before = SPENT.get();
+    let outcome = job();
+    SPENT.set(before);
+    outcome
 }
 
 /// Runs `job`, and takes what it spends out of `budget`.

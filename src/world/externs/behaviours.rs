@@ -97,10 +97,19 @@ fn on_instance(
     act: fn(&mut World, &Call, Place) -> Fallible<Value>,
 ) -> Fallible<Value> {
     match place_of(world, call, call.instance.as_ref().ok_or_else(|| call.unanswered())?)? {
-        Some(at) => act(world, call, at),
+        Some(at) => {
+            match call.signature.result {
+                Some(_) => world.pass_doubt(at, call.caller),
+                None => world.pass_doubt(call.caller, at),
+            }
+            act(world, call, at)
+        }
         // What was destroyed ignores its events, as the SDK's has no program by then.
         None if call.this().is_err() && call.signature.result.is_none() => give(()),
-        None => recorder::answer(world, call),
+        None => {
+            world.doubt(call.caller, |_| "uses a behaviour whose program is missing".to_owned());
+            recorder::answer(world, call)
+        }
     }
 }
 

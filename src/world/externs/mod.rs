@@ -3,6 +3,7 @@
 mod behaviours;
 mod call;
 mod networking;
+mod neutral;
 mod persistence;
 mod recorder;
 mod scene;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use self::call::{Call, Handler, Row};
+pub use self::neutral::GUESSES;
 use super::part::{Place, PlayerId};
 use super::properties::Access;
 use super::setup::Setup;
@@ -108,6 +110,12 @@ impl World<'_> {
             Some(handler) if stub.is_none() => handler(self, &call),
             Some(_) => self.stubbed(&call),
             None => recorder::answer(self, &call),
+        };
+        let result = match result {
+            Err(cause) if self.is_lenient() && neutral::is_open(&cause) => {
+                neutral::answer(self, &call, request.id)
+            }
+            result => result,
         };
         result.map(|result| has_result.then_some(result))
     }

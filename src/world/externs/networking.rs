@@ -32,16 +32,19 @@ pub const ROWS: &[Row] = &[
     function(NETWORKING, "get_IsClogged", |_, _| give(false)),
     function(NETWORKING, "get_IsNetworkSettled IsObjectReady", |_, _| give(true)),
     function(NETWORKING, "GetOwner", |world, call| {
-        give(world.player_object(call.player, world.owner(owned(world, call)?)))
+        let object = owned(world, call)?;
+        give(world.player_object(call.player, world.owner(object)))
     }),
     function(NETWORKING, "IsOwner", |world, call| {
         let player =
             if call.arguments.len() > 1 { player_in(call.value(0)?)? } else { Some(call.player) };
-        give(Some(world.owner(owned(world, call)?)) == player)
+        let object = owned(world, call)?;
+        give(Some(world.owner(object)) == player)
     }),
     function(NETWORKING, "SetOwner", |world, call| match player_in(call.value(0)?)? {
         Some(player) if world.server.present.contains(&player) => {
-            give(world.set_owner(owned(world, call)?, player))
+            let object = owned(world, call)?;
+            give(world.set_owner(object, player))
         }
         _ => give(()),
     }),
@@ -52,12 +55,12 @@ pub const ROWS: &[Row] = &[
         give(FIRST_MILLISECOND.wrapping_add((world.frame * 1000 / FRAMES_A_SECOND as u64) as i32))
     }),
     function(NETWORKING, "GetUniqueName", |world, call| {
-        give(world.client(call.player).path_of(owned(world, call)?.part))
+        let object = owned(world, call)?;
+        give(world.client(call.player).path_of(object.part))
     }),
     function(NETWORKING, "CalculateServerDeltaTime", |_, call| {
         give(call.get::<f64>(0)? - call.get::<f64>(1)?)
     }),
-    // Nothing lags here.
     function(NETWORKING, "SimulationTime", |world, call| {
         give(world.seconds_for(call.player, world.frame) as f32)
     }),
@@ -68,7 +71,10 @@ pub const ROWS: &[Row] = &[
     method(PLAYER, "get_isMaster", |world, call| give(this(call)? == world.master_id())),
     method(PLAYER, "get_isInstanceOwner", |world, call| give(owns_instance(world, this(call)?))),
     method(PLAYER, "get_isSuspended", |_, _| give(false)),
-    method(PLAYER, "IsOwner", |world, call| give(this(call)? == world.owner(owned(world, call)?))),
+    method(PLAYER, "IsOwner", |world, call| {
+        let object = owned(world, call)?;
+        give(this(call)? == world.owner(object))
+    }),
     method(PLAYER, "ClearPlayerTags", |world, call| {
         let client = world.client_mut(call.player);
         let player = client.adopt(call.this()?);
@@ -125,10 +131,15 @@ fn this(call: &Call) -> Fallible<PlayerId> {
 }
 
 /// The GameObject that is the last argument.
-fn owned(world: &World, call: &Call) -> Fallible<Place> {
+fn owned(world: &mut World, call: &Call) -> Fallible<Place> {
     let object = call.arguments.last().ok_or_else(|| call.unanswered())?;
     object.check(&Type::known(GAME_OBJECT))?;
-    let thing = world.client(call.player).id_in_hierarchy(object);
+    let thing = match object {
+        Value::Object(object) if world.is_lenient() => {
+            Some(world.client_mut(call.player).adopt(object))
+        }
+        _ => world.client(call.player).id_in_hierarchy(object),
+    };
     let outsider = || {
         Cause::NeedsEngine(
             "the owner of null, or of an object that is not one of the world's,".into(),

@@ -5,6 +5,7 @@ use crate::catalog::derives_from;
 use crate::inspect::known_classes;
 use crate::vm::inside::{Fallible, GAME_OBJECT, TRANSFORM, UNITY_OBJECT, meter, name_to_find};
 use crate::vm::{Array, Cause, Type, Value};
+use crate::world::body::PICKUP;
 use crate::world::client::{Client, Delayed};
 use crate::world::clock::Delay;
 use crate::world::part::{COMPONENT, Part, PartId};
@@ -71,6 +72,13 @@ pub const ROWS: &[Row] = &[
         world.write_property(call.player, call.this()?, SPAWN_ORDER, order.into());
         give(())
     }),
+    method(PICKUP, "Drop", |world, call| {
+        let client = world.client(call.player);
+        if let Some(id) = client.id_of(call.this()?) {
+            world.let_go(call.player.at(client.part(id).holder));
+        }
+        give(())
+    }),
     function("UnityEngineAnimator", "StringToHash", id_of_name),
     function("VRCSDKBaseVRCShader", "PropertyToID", id_of_name),
 ];
@@ -119,6 +127,7 @@ fn components(world: &mut World, call: &Call) -> Fallible<(Vec<PartId>, Type)> {
             call.caller,
             &format!("`{method}` saw only a part of a missing prefab or a model"),
         );
+        world.doubt(call.caller, |_| "searches a missing prefab or a model".to_owned());
     }
     Ok((found, ty))
 }
@@ -178,6 +187,9 @@ fn find_anywhere(world: &mut World, call: &Call) -> Fallible<Value> {
                 call.caller,
                 &format!("`Find` gave null for `{path}`, which a missing prefab may hold"),
             );
+            world.doubt(call.caller, |_| {
+                format!("looks for `{path}`, which a missing prefab may hold")
+            });
         }
         _ => {}
     }

@@ -34,9 +34,11 @@ pub const ROWS: &[Row] = &[
             give(seconds as f32)
         }
     }),
-    function(TIME, FRAME_TIMES, |_, _| give((1.0 / FRAMES_A_SECOND) as f32)),
+    function(TIME, FRAME_TIMES, |world, _| {
+        give((world.pace.frame_length as f64 / FRAMES_A_SECOND) as f32)
+    }),
     function(TIME, "get_frameCount get_renderedFrameCount", |world, call| {
-        give((world.frame - world.client(call.player).joined_in) as i32)
+        give(world.client(call.player).frame_count)
     }),
     function(TIME, "get_inFixedTimeStep", |world, _| give(world.turn.is_in_fixed_update)),
     function("SystemDateTime", "get_UtcNow", |world, _| give(now(world, Date::UTC))),

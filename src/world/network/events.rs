@@ -6,7 +6,7 @@ use super::wire::{Letters, bytes_of, copy_of};
 use crate::catalog::network_type;
 use crate::vm::inside::{Fallible, Loader};
 use crate::vm::{Cause, Type, Value};
-use crate::world::part::{Origin, Place, PlayerId, SyncMethod};
+use crate::world::part::{Place, PlayerId};
 use crate::world::state::{Message, World};
 
 /// The most bytes of arguments that VRChat's documentation allows.
@@ -29,17 +29,28 @@ impl World<'_> {
     ) -> Fallible<()> {
         let (program, sender) = (self.code(at).map(|code| code.program), at.player);
         let row = program.and_then(|program| program.network.iter().find(|row| row.name == name));
+        if self.part(at).role.is_some_and(|role| !role.runs) {
+            self.note(
+                at,
+                &format!("the network event `{name}` was not sent: `only` leaves it out"),
+            );
+            return Ok(());
+        }
         let refusal = match row {
-            _ if self.part(at).origin == Origin::Local => Some("the object was instantiated"),
-            _ if self.part(at).role.is_some_and(|role| !role.runs) => Some("`only` leaves it out"),
-            _ if self.sync_method(at) == SyncMethod::None => Some("the behaviour's sync is `none`"),
+            _ if let Some(reason) = self.isolation(at) => Some(reason),
             None if name.starts_with('_') => {
                 Some("its name starts with `_`, and it isn't network callable")
+            }
+            None if values.is_empty()
+                && !name.is_empty()
+                && self.code(at).is_some_and(|it| !it.has(name)) =>
+            {
+                Some("the behaviour has no such event")
             }
             _ => None,
         };
         if let Some(reason) = refusal {
-            self.note(at, &format!("the network event `{name}` was not sent: {reason}"));
+            self.refuse(at, name, reason);
             return Ok(());
         }
         let parameters = row.map_or(&[][..], |row| &row.parameters);
@@ -59,9 +70,8 @@ impl World<'_> {
             };
             arguments.push((variable, Loader::or_default(value, &ty)?));
         }
-        if values.iter().map(|value| bytes_of(value, Letters::Narrow)).sum::<usize>()
-            > MOST_IN_EVENT
-        {
+        let bytes: usize = values.iter().map(|value| bytes_of(value, Letters::Narrow)).sum();
+        if bytes > MOST_IN_EVENT {
             return Err(bad_call(format!(
                 "the arguments of `{name}` are over {MOST_IN_EVENT} bytes"
             )));
@@ -75,11 +85,15 @@ impl World<'_> {
         };
         let copies = arguments.iter().map(|(name, value)| Ok((name.clone(), copy_of(value)?)));
         let (arguments, name) = (copies.collect::<Fallible<Rc<[_]>>>()?, Rc::<str>::from(name));
-        for player in
-            self.server.present.clone().into_iter().filter(|&it| it != sender && receives(it))
-        {
+        let mut others = self.server.present.clone();
+        others.retain(|&it| it != sender && receives(it));
+        if !others.is_empty() {
+            self.book_bytes(at.part, name.len() + bytes);
+        }
+        for player in others {
             let (name, arguments) = (name.clone(), arguments.clone());
-            self.post(Message::Event { from: sender, to: player.at(at.part), name, arguments })?;
+            let to = (target != OWNER).then_some(player);
+            self.post(Message::Event { from: sender, behaviour: at.part, to, name, arguments })?;
         }
         if receives(sender) { self.run_call(sender, at, &name, &arguments) } else { Ok(()) }
     }

@@ -13,6 +13,9 @@ impl World<'_> {
         new_owner: PlayerId,
     ) -> Fallible<()> {
         let origin = self.part(asker).origin;
+        if new_owner == asker.player {
+            self.client_mut(asker.player).claims.insert(asker.part);
+        }
         match origin {
             _ if self.owner(asker) == new_owner => {}
             Origin::Player(_) => {
@@ -46,21 +49,36 @@ impl World<'_> {
 
     pub(super) fn transfer(&mut self, asker: Place, new_owner: PlayerId) {
         let object = asker.part;
-        let old_owner = self.server.owners.get(&object).copied().unwrap_or(self.master_id());
-        if old_owner != asker.player
-            && !self.allows_transfer(old_owner.at(object), asker.player, new_owner)
+        let old_owner = self.true_owner(object);
+        if !self.server.present.contains(&new_owner)
+            || (old_owner != asker.player
+                && !self.allows_transfer(old_owner.at(object), asker.player, new_owner))
         {
             return self.show_owner(asker, old_owner);
         }
         self.server.owners.insert(object, new_owner);
         for at in self.server.present.clone().into_iter().map(|player| player.at(object)) {
             // One who has asked meanwhile already sees a later owner.
-            let has_asked =
-                |it: &Message| matches!(it, Message::Transfer { asker, .. } if *asker == at);
-            if !self.server.messages.iter().any(has_asked) {
+            if !self.is_on_its_way(|it| is_request_of(it, at)) {
                 self.show_owner(at, new_owner);
             }
         }
+    }
+
+    /// A player's changes of an object's owner arrive before the values that they send for it.
+    pub(super) fn complete_transfers(&mut self, object: Place) {
+        while let Some(position) =
+            self.server.messages.iter().position(|it| is_request_of(&it.1, object))
+            && let Some((_, Message::Transfer { asker, new_owner })) =
+                self.server.messages.remove(position)
+        {
+            self.transfer(asker, new_owner);
+        }
+    }
+
+    /// Whether this player took the object, and another has taken it since.
+    pub(in crate::world) fn is_displaced(&self, at: Place) -> bool {
+        self.client(at.player).claims.contains(&self.part(at).holder) && self.owner(at) != at.player
     }
 
     fn show_owner(&mut self, object: Place, owner: PlayerId) {
@@ -71,4 +89,8 @@ impl World<'_> {
             self.raise(at, "_onOwnershipTransferred", &owner);
         }
     }
+}
+
+fn is_request_of(message: &Message, object: Place) -> bool {
+    matches!(message, Message::Transfer { asker, .. } if *asker == object)
 }

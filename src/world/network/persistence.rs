@@ -34,12 +34,7 @@ impl World<'_> {
         }
         meter::spend(KEY_WORK + 16 * key.len())?;
         Rc::make_mut(data).insert(key, copy_of(value)?);
-        match self
-            .server
-            .messages
-            .iter()
-            .any(|it| matches!(it, Message::Save(who) if *who == player))
-        {
+        match self.is_on_its_way(|it| matches!(it, Message::Save(who) if *who == player)) {
             true => Ok(()),
             false => self.post(Message::Save(player)),
         }

@@ -8,29 +8,43 @@ use crate::base::diagnostic::did_you_mean;
 use crate::base::limits::Limit;
 use crate::catalog::Signature;
 use crate::container::Encoding;
+use crate::world::body::Gesture;
 use crate::world::given::{Form, Given};
+use crate::world::network::Lag;
 use crate::world::part::SyncMethod;
 
 type Read<T> = Result<T, ScenarioError>;
 
 /// Each kind of step, and the other keys that it takes.
-const STEPS: [(&str, &[&str]); 8] = [
+const STEPS: [(&str, &[&str]); 17] = [
     ("send", &["by", "with"]),
     ("click", &["by", "with"]),
+    ("pick_up", &["by"]),
+    ("use", &["by"]),
+    ("drop", &["by"]),
+    ("enter", &["by"]),
+    ("exit", &["by"]),
+    ("network", &[]),
     ("wait", &[]),
     ("frames", &[]),
     ("join", &[]),
     ("leave", &[]),
     ("expect", &["for"]),
+    ("agree", &["for"]),
     ("logs", &["for"]),
+    ("refused", &["of"]),
+    ("halted", &["of"]),
 ];
 
 /// A `*.udontest.yaml` file that has been read. [`Scenario::prepare`] gives it its programs and its scene.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Scenario {
     pub(super) players: Vec<Name>,
     pub(super) scene: Option<Name>,
     pub(super) only: Vec<Name>,
+    pub(super) lag: Option<Lag>,
+    pub(super) is_lenient: bool,
+    pub(super) is_fragment: bool,
     pub(super) behaviours: Vec<Behaviour>,
     /// Each with its type.
     pub(super) objects: Vec<(Name, Name)>,
@@ -60,38 +74,71 @@ pub struct Step {
     pub action: Action,
     /// What `by` or `for` says.
     pub players: Option<Vec<Name>>,
+    /// What `of` says.
+    pub subject: Option<Name>,
 }
 
 #[derive(Debug)]
 pub enum Action {
     Send(Name, Vec<(Name, Given)>),
     Click(Name, Vec<(Name, Given)>),
+    Gesture(Gesture, Name),
+    Network(Lag),
     Wait(f32),
     Frames(u64),
     Join(Name),
     Leave(Name),
     Expect(Vec<(Name, Given)>),
+    Agree(Vec<Name>),
     Logs(Vec<String>),
+    Refused(Vec<Name>),
+    Halted(Vec<Name>),
 }
 
 impl Scenario {
     /// Reads a file in UTF-8 or UTF-16.
     pub fn read(file: &[u8]) -> Result<Self, ScenarioError> {
+        let (scenario, line) = Self::read_with_line(file)?;
+        match scenario.tests.is_empty() {
+            true => Err(ScenarioError::new(line, "the file has no `tests`")),
+            false => Ok(scenario),
+        }
+    }
+
+    /// The same without its tests, of which it need have none.
+    pub fn read_setup(file: &[u8]) -> Result<Self, ScenarioError> {
+        Ok(Self { tests: Vec::new(), ..Self::read_with_line(file)?.0 })
+    }
+
+    fn read_with_line(file: &[u8]) -> Read<(Self, usize)> {
         Limit::SCENARIO_SIZE.check(file.len()).map_err(ScenarioError::at(1))?;
         let text = Encoding::of(file).decode(file).map_err(ScenarioError::at(1))?;
         let root = yaml::read(text.trim_start_matches('\u{FEFF}'))?;
-        let known = ["scene", "only", "players", "behaviours", "objects", "set", "stubs", "tests"];
+        let known = [
+            "scene",
+            "only",
+            "players",
+            "behaviours",
+            "objects",
+            "set",
+            "stubs",
+            "network",
+            "lenient",
+            "tests",
+        ];
         let keys = Keys::of(&root, &known)?;
         let list = |key, what| keys.get(key).map_or(Ok(Vec::new()), |it| names(it, what));
         let mut scenario = Self {
             players: list("players", "player")?,
             scene: keys.get("scene").map(|it| name(it, "scene's path")).transpose()?,
             only: list("only", "object")?,
-            behaviours: Vec::new(),
-            objects: Vec::new(),
-            settings: Vec::new(),
-            stubs: Vec::new(),
-            tests: Vec::new(),
+            lag: keys.get("network").map(lag).transpose()?,
+            is_lenient: keys
+                .get("lenient")
+                .map(|it| parsed(it, "`true` or `false`"))
+                .transpose()?
+                .unwrap_or(false),
+            ..Self::default()
         };
         if let (None, Some(first)) = (&scenario.scene, scenario.only.first()) {
             return Err(ScenarioError::new(first.line, "`only` needs a `scene`"));
@@ -119,10 +166,7 @@ impl Scenario {
         for (name, body) in keys.values("tests")? {
             scenario.tests.push((name, steps(&body)?));
         }
-        match scenario.tests.is_empty() {
-            true => Err(ScenarioError::new(root.line, "the file has no `tests`")),
-            false => Ok(scenario),
-        }
+        Ok((scenario, root.line))
     }
 
     /// The scene's path from the file's folder, and that path's line.
@@ -224,6 +268,29 @@ fn names(given: &Given, what: &str) -> Read<Vec<Name>> {
     }
 }
 
+fn parsed<T: std::str::FromStr>(given: &Given, what: &str) -> Read<T> {
+    given.scalar().and_then(|text| text.parse().ok()).ok_or_else(|| expected(what, given))
+}
+
+fn seconds(given: &Given) -> Read<f32> {
+    const WHAT: &str = "a number of seconds";
+    Some(parsed(given, WHAT)?).filter(|it| *it >= 0.0).ok_or_else(|| expected(WHAT, given))
+}
+
+fn lag(given: &Given) -> Read<Lag> {
+    let keys = Keys::of(given, &["lag", "seed"])?;
+    let lag =
+        keys.get("lag").ok_or_else(|| ScenarioError::new(given.line, "`network` needs a `lag`"))?;
+    let seed = keys.get("seed").map(|it| parsed(it, "a whole number from 0 to 4294967295"));
+    Ok(Lag { seconds: seconds(lag)?, seed: seed.transpose()?.unwrap_or(1) })
+}
+
+/// A list that may be empty.
+fn listed(given: &Given, what: &str) -> Read<Vec<Name>> {
+    let Form::List(items) = &given.form else { return Err(expected("a list", given)) };
+    items.iter().map(|item| name(item, what)).collect()
+}
+
 fn sync_method(given: &Given) -> Read<SyncMethod> {
     match given.scalar().map(str::to_lowercase).as_deref() {
         Some("manual") => Ok(SyncMethod::Manual),
@@ -251,7 +318,7 @@ fn steps(given: &Given) -> Read<Vec<Step>> {
 
 fn step(given: &Given) -> Read<Step> {
     let kinds = STEPS.map(|(kind, _)| kind);
-    let keys = Keys::of(given, &[&kinds[..], &["by", "with", "for"]].concat())?;
+    let keys = Keys::of(given, &[&kinds[..], &["by", "with", "for", "of"]].concat())?;
     let found = keys
         .0
         .iter()
@@ -268,17 +335,18 @@ fn step(given: &Given) -> Read<Step> {
             format!("`{}` doesn't go with `{kind}`{help}", key.text),
         ));
     }
-    let number = body.scalar().unwrap_or_default();
     let action = match kind {
         "send" => Action::Send(name(body, "behaviour and its event")?, keys.values("with")?),
         "click" => Action::Click(name(body, "control")?, keys.values("with")?),
-        "wait" => {
-            let seconds = number.parse().ok().filter(|seconds| *seconds >= 0.0);
-            Action::Wait(seconds.ok_or_else(|| expected("a number of seconds", body))?)
+        _ if let Some(gesture) = Gesture::ALL.into_iter().find(|it| it.key() == kind) => {
+            Action::Gesture(gesture, name(body, "object")?)
         }
-        "frames" => {
-            Action::Frames(number.parse().map_err(|_| expected("a number of frames", body))?)
-        }
+        "network" => Action::Network(lag(body)?),
+        "wait" => Action::Wait(seconds(body)?),
+        "frames" => Action::Frames(parsed(body, "a number of frames")?),
+        "agree" => Action::Agree(names(body, "path")?),
+        "refused" => Action::Refused(listed(body, "behaviour and its event")?),
+        "halted" => Action::Halted(listed(body, "behaviour")?),
         "join" => Action::Join(name(body, "player")?),
         "leave" => Action::Leave(name(body, "player")?),
         "expect" if matches!(body.form, Form::Null) => {
@@ -301,5 +369,6 @@ fn step(given: &Given) -> Read<Step> {
     let sender = keys.get("by").map(|by| name(by, "player").map(|name| vec![name]));
     let players =
         sender.or_else(|| keys.get("for").map(|players| names(players, "player"))).transpose()?;
-    Ok(Step { line: given.line, action, players })
+    let subject = keys.get("of").map(|it| name(it, "behaviour")).transpose()?;
+    Ok(Step { line: given.line, action, players, subject })
 }

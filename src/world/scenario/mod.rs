@@ -5,8 +5,13 @@ mod yaml;
 
 mod file;
 
+mod steps;
+mod write;
+
 mod suite;
 
 pub use error::ScenarioError;
 pub use file::Scenario;
-pub use suite::{Failure, Mismatch, Outcome, Reason, Suite};
+pub use steps::Mismatch;
+pub use suite::{Failure, Outcome, Reason, Suite};
+pub(super) use write::{quoted, spelt};

@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 
 use super::error::ScenarioError;
-use super::file::{Action, Name, Scenario, Step};
+use super::file::{Name, Scenario, Step};
+use super::steps::{Mismatch, perform};
 use crate::catalog::Api;
 use crate::inspect::Stage;
 use crate::program::Program;
-use crate::vm::{Machine, Value};
-use crate::world::drive::Counts;
+use crate::vm::Machine;
 use crate::world::error::Error;
-use crate::world::given::Given;
+use crate::world::load::{Counts, Load};
 use crate::world::setup::Setup;
 use crate::world::state::World;
 
@@ -23,13 +23,15 @@ pub struct Suite<'a> {
 }
 
 /// How one test went.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Outcome {
     /// `None` if it passed.
     pub failure: Option<Failure>,
     /// What [`World::counts`] gives.
     pub profile: Vec<Counts>,
+    /// After [`Setup::profile`], what [`World::load`] gives at its end.
+    pub load: Load,
 }
 
 /// The step at which a test ended.
@@ -54,20 +56,6 @@ pub enum Reason {
     Mismatches(Vec<Mismatch>),
     /// A fault, or a limit.
     Stopped(Error),
-}
-
-/// One expectation that doesn't hold for one player. Its values are spelt as in a scenario.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// Whose copy it was.
-    pub player: String,
-    /// The path, or `logs`.
-    pub subject: String,
-    /// What the step says.
-    pub expected: String,
-    /// `None` for a property that nothing has set.
-    pub got: Option<String>,
 }
 
 impl Scenario {
@@ -136,6 +124,7 @@ impl Scenario {
         }
         setup.settings =
             self.settings.iter().map(|(path, value)| (path.text.clone(), value.clone())).collect();
+        (setup.is_lenient, setup.is_fragment) = (self.is_lenient, self.is_fragment);
         Ok(Suite { scenario: self, setup, started: RefCell::default() })
     }
 }
@@ -162,6 +151,10 @@ impl<'a> Suite<'a> {
         &mut self.setup
     }
 
+    pub(crate) fn into_setup(self) -> Setup<'a> {
+        self.setup
+    }
+
     /// The name of each test, with a function that runs it in a fresh world.
     pub fn tests(&self) -> impl ExactSizeIterator<Item = (&str, impl Fn() -> Outcome)> {
         self.scenario
@@ -176,8 +169,10 @@ impl<'a> Suite<'a> {
             return Ok((started.copy()?, None));
         }
         let mut world = World::unfurnished(&self.setup)?;
-        let failure = world.start().err();
-        if failure.is_none() && self.scenario.tests.len() > 1 {
+        let set_lag =
+            |world: &mut World| self.scenario.lag.map_or(Ok(()), |lag| world.set_lag(lag));
+        let failure = world.start().and_then(|()| set_lag(&mut world)).err();
+        if failure.is_none() && world.record.halts.is_empty() && self.scenario.tests.len() > 1 {
             self.started.replace(Some(world.copy()?));
         }
         Ok((world, failure))
@@ -188,7 +183,7 @@ impl<'a> Suite<'a> {
         let stopped = |error| failure(line, Reason::Stopped(error));
         let (mut world, at_start) = match self.start() {
             Ok((world, at_start)) => (world, at_start.map(stopped)),
-            Err(error) => return Outcome { failure: Some(stopped(error)), profile: Vec::new() },
+            Err(error) => return Outcome { failure: Some(stopped(error)), ..Outcome::default() },
         };
         let mut failure = at_start.or_else(|| {
             steps.iter().find_map(|step| match perform(&mut world, step) {
@@ -204,78 +199,7 @@ impl<'a> Suite<'a> {
                 failure.logs.extend(lines.map(|lines| (player, lines)));
             }
         }
-        Outcome { failure, profile: world.counts() }
+        let load = if self.setup.is_profiled { world.load() } else { Load::default() };
+        Outcome { failure, profile: world.counts(), load }
     }
-}
-
-/// An error comes with the line of what caused it.
-fn perform(world: &mut World, step: &Step) -> Result<Vec<Mismatch>, (usize, Error)> {
-    let at = |line: usize| move |error| (line, error);
-    let players: Vec<String> = match (&step.players, &step.action) {
-        (Some(names), _) => {
-            let checked = |name: &Name| {
-                world.player_named(&name.text).map(|_| name.text.clone()).map_err(at(name.line))
-            };
-            names.iter().map(checked).collect::<Result<_, _>>()?
-        }
-        (None, Action::Expect(_)) => world.players().map(str::to_owned).collect(),
-        (None, _) => world.players().take(1).map(str::to_owned).collect(),
-    };
-    let mut mismatches = Vec::new();
-    for player in &players {
-        match &step.action {
-            Action::Send(event, values) => world.send_with(player, &event.text, &by_name(values)),
-            Action::Click(object, values) => world.click(player, &object.text, &by_name(values)),
-            Action::Wait(seconds) => world.wait(*seconds),
-            Action::Frames(count) => world.frames(*count),
-            Action::Join(name) => world.join(&name.text),
-            Action::Leave(name) => world.leave(&name.text),
-            Action::Expect(values) => {
-                for (path, expected) in values {
-                    mismatches.extend(
-                        compare(world, player, &path.text, expected).map_err(at(path.line))?,
-                    );
-                }
-                Ok(())
-            }
-            Action::Logs(expected) => world.take_logs(player).map(|got| {
-                mismatches.extend((got != *expected).then(|| Mismatch {
-                    player: player.clone(),
-                    subject: "logs".to_owned(),
-                    expected: list_of(expected),
-                    got: Some(list_of(&got)),
-                }));
-            }),
-        }
-        .map_err(at(step.line))?;
-    }
-    Ok(mismatches)
-}
-
-fn by_name(values: &[(Name, Given)]) -> Vec<(&str, Given)> {
-    values.iter().map(|(key, value)| (&*key.text, value.clone())).collect()
-}
-
-fn list_of(lines: &[String]) -> String {
-    let lines: Vec<_> = lines.iter().map(|line| Value::from(line.as_str()).to_string()).collect();
-    format!("[{}]", lines.join(", "))
-}
-
-fn compare(
-    world: &mut World,
-    name: &str,
-    path: &str,
-    expected: &Given,
-) -> Result<Option<Mismatch>, Error> {
-    let player = world.player_named(name)?;
-    let (target, ty) = world.target(player, path)?;
-    world.read(player, expected, &ty)?;
-    let got = world.value_of(player, &target);
-    let agrees = got.as_ref().is_some_and(|got| world.agrees(player, expected, got, &ty));
-    Ok((!agrees).then(|| Mismatch {
-        player: name.to_owned(),
-        subject: path.to_owned(),
-        expected: expected.to_string(),
-        got: got.map(|got| world.show(player, &got)),
-    }))
 }
