@@ -1,10 +1,12 @@
-//! The rows for worlds: what idle frames, more behaviours and a copy cost, against a start.
+//! The rows for worlds: what idle frames, more behaviours and a copy cost, against a start, and how
+//! many runs `explore` plays.
 
 use std::fs;
 use std::time::Instant;
 
 use udonasm::world::{Setup, SyncMethod, World};
 
+use crate::measure::best_times;
 use crate::{Bench, Result, udonasm};
 
 const TOGGLE: &str = include_str!("../../examples/toggle.uasm");
@@ -35,7 +37,27 @@ impl Bench {
         let name = "`test` of 20 idle seconds, with 80 players and 200 behaviours";
         self.time(name, &idle, "its start", &start, 1.5)?;
         self.time("`test` of 2,000 continuous behaviours", &many, "200", &few, 12.0)?;
-        self.copies()
+        self.copies()?;
+        self.explorations()
+    }
+
+    /// A run of `explore` has several moves and ten seconds to settle, and yet costs less than a start.
+    fn explorations(&mut self) -> Result<()> {
+        const RUNS: usize = 500;
+        fs::write(self.path("300.yaml"), scenario(3, 300, "manual", ""))?;
+        let [start, runs] = ["test 300.yaml".to_owned(), format!("explore 300.yaml --runs {RUNS}")]
+            .map(|it| udonasm(&it));
+        let [start, runs] = best_times([&start, &runs], self.folder.path())?;
+        let measured = format!("{:.0} runs a second", RUNS as f64 / runs);
+        let ratio = runs / RUNS as f64 / start;
+        self.row(
+            "One run of `explore`, on 300 behaviours",
+            "an empty `test`",
+            ratio,
+            0.5,
+            &measured,
+        );
+        Ok(())
     }
 
     fn copies(&mut self) -> Result<()> {

@@ -211,6 +211,9 @@ impl Case {
         let summary = match bug.kind {
             Kind::Halt => format!("{subject} halts: {reason}"),
             Kind::Dropped => format!("{subject} is refused, since {reason}"),
+            Kind::Desync if bug.reason.is_some() => {
+                format!("players disagree on {subject}: {reason}")
+            }
             Kind::Desync => format!("players disagree on {subject}"),
             Kind::Race => format!("with lag, players disagree on {subject}"),
             Kind::LateJoiner => format!("a late joiner lacks the change of {subject}"),

@@ -49,6 +49,7 @@ pub use runtime::{Array, Cause, Decimal, Enum, ExternId, Object, Text, Type, Val
 
 /// What `world` builds on.
 pub(crate) mod inside {
+    pub use super::behaviour::Behaviour;
     pub use super::builtins::{
         AXES, Argument, Color, IDENTITY, Outcome, Quaternion, Vector, assemble, from_hsv,
         name_to_find, seeded_random,

@@ -74,6 +74,10 @@ impl World<'_> {
             self.let_go(other);
         }
         self.server.held.push(at);
+        // A player sees who has moved an object before they can reach for it.
+        for player in self.server.present.clone() {
+            self.complete_transfers(player.at(at.part));
+        }
         self.set_owner(at, at.player)?;
         self.show_hands(at);
         self.tell(at, Gesture::PickUp, &[]);
@@ -109,27 +113,43 @@ impl World<'_> {
     fn cross(&mut self, at: Place, gesture: Gesture) {
         self.server.entered.retain(|&it| it != at);
         self.server.entered.extend((gesture == Gesture::Enter).then_some(at));
-        for viewer in self.server.present.clone() {
-            self.notice(viewer, at, gesture);
-        }
+        self.follow_bodies();
     }
 
-    fn notice(&mut self, viewer: PlayerId, crossing: Place, gesture: Gesture) {
-        let is_there = viewer == crossing.player || crossing.part.is_shared();
-        if is_there && self.client(viewer).is_active_in_hierarchy(crossing.part) {
-            let player = self.player_object(viewer, crossing.player);
-            self.tell(viewer.at(crossing.part), gesture, &[player]);
+    /// Tells each player's triggers who has come or gone. One that has just started, or has just been
+    /// switched on, finds those who stand in it already.
+    pub(super) fn follow_bodies(&mut self) {
+        for viewer in self.server.present.clone() {
+            let is_ready = |world: &Self, crossing: &Place| {
+                let mut behaviours = world.behaviours_on(viewer.at(crossing.part)).into_iter();
+                (viewer == crossing.player || crossing.part.is_shared())
+                    && world.client(viewer).is_active_in_hierarchy(crossing.part)
+                    && behaviours.any(|it| world.status(it).is_some_and(|it| it.has_started))
+            };
+            let inside: Vec<_> =
+                self.server.entered.iter().copied().filter(|it| is_ready(self, it)).collect();
+            let before = std::mem::replace(&mut self.client_mut(viewer).noticed, inside.clone());
+            let exits = before.iter().filter(|it| {
+                !inside.contains(it)
+                    && self.server.present.contains(&it.player)
+                    && is_ready(self, it)
+            });
+            let entries = inside.iter().filter(|it| !before.contains(it));
+            let crossings: Vec<_> = exits
+                .map(|it| (it, Gesture::Exit))
+                .chain(entries.map(|it| (it, Gesture::Enter)))
+                .collect();
+            for (crossing, gesture) in crossings {
+                let player = self.player_object(viewer, crossing.player);
+                self.tell(viewer.at(crossing.part), gesture, &[player]);
+            }
         }
     }
 
     /// A late joiner finds the others where they are.
-    pub(super) fn show_bodies(&mut self, joiner: PlayerId) {
+    pub(super) fn show_bodies(&mut self) {
         self.server.held.clone().into_iter().for_each(|at| self.show_hands(at));
-        self.server
-            .entered
-            .clone()
-            .into_iter()
-            .for_each(|at| self.notice(joiner, at, Gesture::Enter));
+        self.follow_bodies();
     }
 
     /// A leaver is gone without an event from their pickups or their triggers.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
-use super::part::{Origin, Part, PartId, PlayerId};
+use super::part::{Origin, Part, PartId, Place, PlayerId};
 use super::plan::{Plan, below};
 use super::random::Random;
 use super::sight::Writes;
@@ -49,6 +49,8 @@ pub struct Client<'a> {
     pub owners: HashMap<PartId, PlayerId>,
     /// The GameObjects that this player has asked for, whoever owns them now.
     pub claims: HashSet<PartId>,
+    /// Who stands in which trigger, as far as its events have run here.
+    pub noticed: Vec<Place>,
     pub player_data: HashMap<PlayerId, Saved>,
     pub static_properties: HashMap<String, Value>,
     /// The stubs' results that have been asked for, so that an object stays the same object.
@@ -104,6 +106,7 @@ impl<'a> Client<'a> {
             name: name.to_owned(),
             joined_in: 0,
             frame_count: 0,
+            noticed: Vec::new(),
             claims: HashSet::default(),
             has_loaded: false,
             parts: HashMap::default(),

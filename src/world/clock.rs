@@ -137,6 +137,9 @@ impl World<'_> {
                 self.run_phases(player);
             }
         }
+        if !self.server.entered.is_empty() {
+            self.follow_bodies();
+        }
         self.queue_due_serializations(before);
     }
 

@@ -69,7 +69,7 @@ impl<'a> World<'a> {
             pace: Pace::new(if setup.is_lenient { Slowing::LENIENT } else { Slowing::NONE }),
             record: Record::default(),
             ledger: Ledger::new(setup.is_profiled),
-            watched: None,
+            watch: None,
             guess: 0,
         };
         let only = setup.players.is_empty().then_some(ONLY_PLAYER);

@@ -1,16 +1,13 @@
 //! Runs one behaviour's event, and through its externs those of others.
 
 use super::error::{Error, Stop};
-use super::network::copy_of;
 use super::part::{Place, PlayerId};
 use super::record::Halt;
-use super::sight::Spot;
 use super::state::World;
-use super::values::is_same;
 use crate::base::limits::Limit;
 use crate::catalog::Event;
 use crate::vm::inside::{Fallible, Request, meter};
-use crate::vm::{Address, Cause, Fault, HeapIndex, Value};
+use crate::vm::{Address, Cause, Fault, Value};
 
 /// How many senders a fault names.
 const SHOWN_SENDERS: usize = 12;
@@ -87,9 +84,8 @@ impl World<'_> {
 
     /// `SetProgramVariable`
     pub(super) fn set_variable(&mut self, at: Place, name: &str, value: Value) -> Fallible<()> {
-        if self.watched.as_ref().is_some_and(|it| it.part == at.part && *it.name == *name) {
-            let write = self.write_by(self.running_site(), None);
-            self.client_mut(at.player).writes.variable = Some(write);
+        if self.watch_on(at).is_some_and(|watch| *watch.variable.name == *name) {
+            self.note_variable_write(at.player, self.running_site());
         }
         let outcome = self.alter(at, |machine| machine.behaviour().set_variable(name, value));
         if let Some(change_event) = outcome.transpose()?.flatten() {
@@ -143,8 +139,8 @@ impl World<'_> {
             self.turn.waiting.push((at, request.clone()));
             let result = self.call_extern(at, &request);
             self.turn.waiting.pop();
-            if matches!(result, Ok(Some(_))) && self.is_watched(at, request.arguments.last()) {
-                self.note_variable_write(at, request.address);
+            if matches!(result, Ok(Some(_))) {
+                self.note_result(at, &request);
             }
             let answered = self.inspect(at, |machine| {
                 result
@@ -161,39 +157,21 @@ impl World<'_> {
 
     /// Runs until the event ends or the world is needed.
     fn resume(&mut self, at: Place, from: Address) -> Result<Option<Request>, Box<Fault>> {
-        let (mut steps_left, mut writer) = (self.turn.steps_left, None);
-        let watched =
-            self.watched.as_ref().filter(|it| it.part == at.part).map(|it| it.name.clone());
-        let paused = self.alter(at, |machine| {
-            let Some(name) = &watched else { return machine.resume(from, &mut steps_left) };
-            let kept =
-                |value: Fallible<Value>| value.and_then(|it| copy_of(&it)).unwrap_or_default();
-            let mut before = kept(machine.behaviour().get_variable(name));
-            machine.resume_watched(from, &mut steps_left, |behaviour, address| {
-                if behaviour.get_variable(name).is_ok_and(|now| !is_same(&now, &before, 1)) {
-                    (before, writer) = (kept(behaviour.get_variable(name)), Some(address));
-                }
-            })
-        });
-        self.turn.steps_left = steps_left;
-        if let Some(address) = writer {
-            self.note_variable_write(at, address);
-        }
-        paused.unwrap_or(Ok(None))
-    }
-
-    fn note_variable_write(&mut self, at: Place, address: Address) {
-        let write = self.write_by(self.site(at, address), None);
-        self.client_mut(at.player).writes.variable = Some(write);
-    }
-
-    /// Whether this is where the variable that is watched stands.
-    fn is_watched(&mut self, at: Place, slot: Option<&HeapIndex>) -> bool {
-        let Some(Spot { name, .. }) = self.watched.as_ref().filter(|it| it.part == at.part) else {
-            return false;
+        let mut steps_left = self.turn.steps_left;
+        let paused = match self.watch_on(at) {
+            Some(watch) => self.resume_watched(at, from, &mut steps_left, &watch),
+            None => self.alter(at, |machine| machine.resume(from, &mut steps_left)),
         };
-        let symbol = self.code(at).and_then(|code| code.program.variables.find(name));
-        symbol.is_some_and(|symbol| Some(&symbol.address) == slot)
+        self.turn.steps_left = steps_left;
+        match paused.unwrap_or(Ok(None)) {
+            // What a built-in extern can't tell gets a neutral value too.
+            Err(fault) if self.is_lenient() && matches!(fault.cause, Cause::NeedsEngine(_)) => self
+                .inspect(at, |machine| machine.request_of(&fault))
+                .flatten()
+                .map(Some)
+                .ok_or(fault),
+            paused => paused,
+        }
     }
 
     fn report(&mut self, at: Place, mut fault: Fault) {

@@ -47,6 +47,7 @@ mod properties;
 mod record;
 mod sight;
 mod values;
+mod watch;
 
 mod drive;
 mod load;

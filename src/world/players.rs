@@ -127,7 +127,7 @@ impl<'a> World<'a> {
         }
         self.restore(player, &self.server.present.clone())?;
         earlier.into_iter().try_for_each(|other| self.restore(other, &[player]))?;
-        self.show_bodies(player);
+        self.show_bodies();
         self.ledger.close(player, true);
         if self.is_lenient() {
             self.settle();

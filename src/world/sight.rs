@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::client::Client;
 use super::part::{PartId, Place, PlayerId, Site};
@@ -41,6 +42,8 @@ pub struct Spot {
 pub struct Write {
     /// `None` where a control or the network wrote it.
     pub site: Option<Site>,
+    /// The behaviours whose events were running, outermost first.
+    pub callers: SmallVec<[PartId; 4]>,
     pub is_in_sync: bool,
     pub ty: Type,
 }
@@ -147,7 +150,12 @@ impl World<'_> {
 
     pub(super) fn write_by(&self, site: Option<Site>, ty: Option<Type>) -> Write {
         let ty = ty.unwrap_or_else(|| Type::known("SystemObject"));
-        Write { site, is_in_sync: self.turn.is_in_sync, ty }
+        Write {
+            site,
+            callers: self.turn.waiting.iter().map(|(at, _)| at.part).collect(),
+            is_in_sync: self.turn.is_in_sync,
+            ty,
+        }
     }
 
     /// The renderer whose material an asset is, or else the running behaviour's field that holds it.

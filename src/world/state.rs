@@ -15,7 +15,7 @@ use super::network::Lag;
 use super::part::{Origin, Part, PartId, Place, PlayerId, SyncMethod};
 use super::plan::{Code, Plan};
 use super::record::Record;
-use super::sight::Spot;
+use super::watch::Watch;
 use crate::vm::inside::{Copier, Memory, Request};
 use crate::vm::{Machine, Value};
 
@@ -46,8 +46,7 @@ pub struct World<'a> {
     pub(super) turn: Turn,
     pub(super) record: Record,
     pub(super) ledger: Ledger,
-    /// The variable whose writes are noted.
-    pub(super) watched: Option<Spot>,
+    pub(super) watch: Option<Watch>,
     /// Which set of values stands for what only the engine knows. The first is the neutral one.
     pub(super) guess: usize,
 }
@@ -196,7 +195,7 @@ impl<'a> World<'a> {
             turn: Turn::default(),
             record: self.record.copy(),
             ledger: self.ledger.clone(),
-            watched: None,
+            watch: None,
             ..*self
         })
     }

@@ -477,3 +477,15 @@ fn a_scene_that_cant_be_read_says_where_and_why() {
         .exits(2)
         .says("a scene or a prefab");
 }
+
+#[test]
+fn fields_that_are_stored_as_odins_bytes_are_read_or_else_shown_as_they_are() {
+    let info = |hex: &str| {
+        let row = format!("    SerializedBytes: {hex}\n    SerializationNodes:\n");
+        let project = Project::new().edit(PLAYER, "    SerializationNodes:\n", &row);
+        project.in_sandbox().run(&format!("info {PLAYER}")).exits(0)
+    };
+    // A null named `a`, and an Int32 named `b`.
+    info("2d010100000061001701010000006200fb000000").prints("a = null\n").prints("b = 251\n");
+    info("2d01ff").prints("serializationData.SerializedBytes = \"2d01ff\"");
+}

@@ -86,15 +86,23 @@ impl Machine<'_> {
         &mut self,
         mut next: Address,
         steps_left: &mut u64,
-        mut watch: impl FnMut(&Behaviour, Address),
+        mut watch: impl FnMut(&mut Behaviour, Address),
     ) -> Result<Option<Request>, Box<Fault>> {
         self.max_steps = self.steps.saturating_add(*steps_left);
         while let Some(instruction) = self.program.instruction_at(next) {
             next = self.single_step(instruction).map_err(|cause| self.stop_at(next, cause))?;
             *steps_left = self.max_steps - self.steps;
-            watch(&self.behaviour, instruction.address);
+            watch(&mut self.behaviour, instruction.address);
         }
         Ok(self.request.take())
+    }
+
+    /// A built-in extern that has failed, as a request for the host.
+    pub(crate) fn request_of(&self, fault: &Fault) -> Option<Request> {
+        let slot = self.program.instruction_at(fault.address)?.slot()?;
+        let &Value::Extern(id) = self.behaviour.heap.peek(slot)? else { return None };
+        let arguments = fault.arguments.iter().map(|operand| operand.index).collect();
+        Some(Request { id, address: fault.address, arguments })
     }
 
     /// Gives a paused extern its result, which is its last argument.

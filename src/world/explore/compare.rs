@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::findings::{Kind, View};
 use super::play::Play;
 use super::symptom::{Origin, Symptom};
+use super::table::Manner;
 use crate::vm::Type;
 use crate::world::part::{Place, PlayerId, SyncMethod};
 use crate::world::sight::{Seen, Spot};
@@ -13,6 +14,12 @@ use crate::world::values::is_same;
 
 /// The seconds between two looks at what should stay as it is.
 const BETWEEN_LOOKS: f32 = 2.9;
+
+/// How long a difference must last: for a look in a sketch, and for two minutes in a finding.
+const SKETCHY_LOOKS: usize = 1;
+const EXACT_LOOKS: usize = 40;
+/// The longest frame in those minutes, in sixtieths of a second.
+const LONGEST_FRAME: u64 = 60;
 
 /// A synced variable or something visible, as each player has it who can see it.
 #[derive(Clone)]
@@ -37,7 +44,7 @@ impl Row {
             && others.iter().any(|(_, seen)| is_shared(seen))
     }
 
-    fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         let is_like = |(a, b): (&(_, Seen), &(_, Seen))| a.0 == b.0 && a.1.is_like(&b.1);
         self.views.len() == other.views.len() && self.views.iter().zip(&other.views).all(is_like)
     }
@@ -136,14 +143,26 @@ impl World<'_> {
         };
         let involved = sites.iter().map(|it| it.at.part).chain([spot.part]).collect();
         let path = self.path_to(self.master_id(), spot);
-        Symptom { kind, spot: spot.clone(), origin, path, reason: None, views, involved }
+        Symptom {
+            kind,
+            spot: spot.clone(),
+            origin,
+            path,
+            reason: None,
+            views,
+            involved,
+            causes: Vec::new(),
+        }
     }
 }
 
 impl Play<'_> {
-    /// Those of the rows that stay as they are for this many more looks.
-    pub fn lasting(&mut self, mut rows: Vec<Row>, looks: usize) -> Option<Vec<Row>> {
-        for _ in 0..looks {
+    /// Those of the rows that stay as they are.
+    pub fn enduring(&mut self, mut rows: Vec<Row>, manner: Manner) -> Option<Vec<Row>> {
+        if manner.is_exact {
+            self.world.pace.slowing.longest_frame = LONGEST_FRAME;
+        }
+        for _ in 0..if manner.is_exact { EXACT_LOOKS } else { SKETCHY_LOOKS } {
             if rows.is_empty() {
                 break;
             }

@@ -10,12 +10,7 @@ use super::symptom::Symptom;
 use super::table::{Manner, Table};
 use crate::world::part::PlayerId;
 use crate::world::sight::Spot;
-
-/// How long a difference must last: for a look in a sketch, and for two minutes in a finding.
-const SKETCHY_LOOKS: usize = 1;
-const EXACT_LOOKS: usize = 40;
-/// The longest frame in those minutes, in sixtieths of a second.
-const LONGEST_FRAME: u64 = 60;
+use crate::world::watch::Watch;
 
 /// What players have otherwise even on a perfect network, or with no move at all.
 #[derive(Clone, Default)]
@@ -31,13 +26,6 @@ pub struct Splits {
 }
 
 impl Play<'_> {
-    fn enduring(&mut self, rows: Vec<Row>, manner: Manner) -> Option<Vec<Row>> {
-        if manner.is_exact {
-            self.world.pace.slowing.longest_frame = LONGEST_FRAME;
-        }
-        self.lasting(rows, if manner.is_exact { EXACT_LOOKS } else { SKETCHY_LOOKS })
-    }
-
     /// Call it once all has settled.
     pub fn splits(&mut self, personal: &Personal, manner: Manner) -> Option<Splits> {
         let mut rows = self.world.visible_rows();
@@ -121,8 +109,8 @@ impl Table<'_> {
     ) -> Option<(Vec<Symptom>, T)> {
         let latecomer = self.cast.latecomer.clone();
         let (symptoms, splits, seen) = self.play(script.players, script.lag, manner, |play| {
-            if manner.is_exact && wanted.kind == Kind::Desync {
-                play.world.watched = Some(wanted.spot.clone());
+            if manner.is_exact && wanted.kind == Kind::Desync && wanted.causes.is_empty() {
+                play.world.watch = Some(Watch { variable: wanted.spot.clone(), frozen: None });
             }
             play.replay(&script.moves)?;
             play.wait(SETTLING)?;
@@ -133,14 +121,15 @@ impl Table<'_> {
                     symptoms = play.lacks(&latecomer, personal, manner)?
                 }
                 Kind::LateJoiner => {}
+                Kind::Desync if !wanted.causes.is_empty() => {
+                    symptoms = play.unshown(manner).filter(|_| script.is_solo())?;
+                }
                 Kind::Desync => {
                     let found = play.splits(personal, manner)?;
                     symptoms = play.desyncs(&found);
                 }
                 Kind::Race => {
-                    // What follows from a desync is no finding of its own.
-                    let found =
-                        Some(play.splits(personal, manner)?).filter(|it| it.unsynced.is_empty())?;
+                    let found = play.splits(personal, manner)?;
                     found.visible.iter().find(|it| it.spot == wanted.spot)?;
                     splits = play.as_races(found);
                 }

@@ -38,7 +38,7 @@ pub enum Kind {
     Halt,
     /// A network event or a serialization is refused.
     Dropped,
-    /// Players disagree on a synced variable.
+    /// Players disagree on a synced variable, or on what hangs on one whose arrival runs no event.
     Desync,
     /// Players agree on something visible with a perfect network, and not with lag.
     Race,
@@ -54,7 +54,7 @@ pub struct Bug {
     pub kind: Kind,
     /// The behaviour, the event, the variable or the property, as a scenario names it.
     pub subject: String,
-    /// Why it halts, or is refused.
+    /// Why it halts or is refused, or which variable it hangs on.
     pub reason: Option<String>,
     /// Who is there from the start. The first is the master.
     pub players: Vec<String>,

@@ -112,6 +112,7 @@ fn conclude(
     symptoms.extend(play.desyncs(&splits));
     let splits = play.as_races(splits);
     if script.is_solo() {
+        symptoms.extend(play.unshown(Manner::default())?);
         symptoms.extend(play.lacks(&cast.latecomer, &guide.personal, Manner::default())?);
     }
     Some(splits)

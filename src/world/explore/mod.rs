@@ -14,12 +14,15 @@ mod symptom;
 
 mod play;
 
-mod compare;
 mod table;
 
+mod compare;
 mod crew;
-mod examine;
 mod shrink;
+
+mod unshown;
+
+mod examine;
 
 mod guide;
 mod verdict;

@@ -18,6 +18,8 @@ pub struct Play<'a> {
     pub world: World<'a>,
     pub offers: Rc<Offers>,
     pub made: Vec<Move>,
+    /// The frame in which it began.
+    pub began: u64,
     incidents: Incidents,
     /// Why the world can't go on.
     pub failure: Option<Error>,
@@ -25,7 +27,7 @@ pub struct Play<'a> {
 
 impl<'a> Play<'a> {
     pub fn new(world: World<'a>, offers: Rc<Offers>, incidents: Incidents) -> Self {
-        Self { world, offers, made: Vec::new(), incidents, failure: None }
+        Self { began: world.frame, world, offers, made: Vec::new(), incidents, failure: None }
     }
 
     pub fn overhead(&self) -> u64 {

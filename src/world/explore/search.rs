@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 
 use super::crew::{Crew, MOST_AT_ONCE};
 use super::examine::Personal;
-use super::findings::{Bug, Exploration, Reach, Unexplored};
+use super::findings::{Bug, Exploration, Kind, Reach, Unexplored};
 use super::guide::Guide;
 use super::moves::{Deed, Move, SETTLING, Script};
 use super::table::{Manner, Table};
@@ -188,9 +188,8 @@ impl Explorer<'_, '_, '_> {
                                 .filter_map(|it| suspects.get(it))
                                 .flat_map(|it| it.paths.clone()),
                         );
-                        bug.others.remove(&bug.subject);
                         settled.extend(keys);
-                        bugs.push(*bug);
+                        file(&mut bugs, *bug);
                     }
                     Verdict::Unexplored(behaviour, row) => {
                         guide.given_up.entry(behaviour).or_insert(row);
@@ -258,6 +257,25 @@ impl Explorer<'_, '_, '_> {
             Some(play.world.load_so_far())
         })
     }
+}
+
+/// Two findings about one variable or property are one, with the shorter steps.
+fn file(bugs: &mut Vec<Bug>, mut bug: Bug) {
+    let has = |own: &Bug, subject: &String| own.subject == *subject || own.others.contains(subject);
+    let is_twin = |it: &mut Bug| {
+        it.kind == bug.kind
+            && it.kind != Kind::Halt
+            && (has(it, &bug.subject) || has(&bug, &it.subject))
+    };
+    let twins: Vec<_> = bugs.extract_if(.., is_twin).collect();
+    for mut twin in twins {
+        if twin.moves.len() <= bug.moves.len() {
+            std::mem::swap(&mut twin, &mut bug);
+        }
+        bug.others.extend(twin.others.into_iter().chain([twin.subject]));
+    }
+    bug.others.remove(&bug.subject);
+    bugs.push(bug);
 }
 
 impl World<'_> {

@@ -22,6 +22,8 @@ pub struct Symptom {
     pub views: Vec<(View, Seen)>,
     /// The behaviours that hold or wrote it.
     pub involved: Vec<PartId>,
+    /// For something visible that only one player has: the synced variables that it may hang on.
+    pub causes: Vec<Spot>,
 }
 
 /// What the symptoms of one mistake have in common, on however many objects.
@@ -116,6 +118,7 @@ impl World<'_> {
             kind: Kind::Dropped,
             origin: Origin::Name(self.status(at).map_or(0, |it| it.code), spot.name.clone()),
             involved: [at.part].into_iter().chain(site.map(|it| it.at.part)).collect(),
+            causes: Vec::new(),
             spot,
             path,
             reason: Some(reason),

@@ -12,6 +12,7 @@ use super::table::{Manner, Table};
 use crate::vm::Type;
 use crate::world::externs::GUESSES;
 use crate::world::part::PartId;
+use crate::world::sight::Spot;
 
 const SKETCH: Manner = Manner { is_exact: false, guess: 0 };
 const EXACT: Manner = Manner { is_exact: true, guess: 0 };
@@ -42,6 +43,7 @@ pub enum Verdict {
 struct Circumstances {
     moves: Vec<Move>,
     halted: Vec<PartId>,
+    has_desync: bool,
     /// The externs with made-up results, and the doubts, of the behaviours involved.
     guesses: BTreeSet<String>,
     has_guesses: bool,
@@ -71,7 +73,7 @@ impl Table<'_> {
 
     fn convict(&mut self, script: Script, suspect: &Symptom, excuses: &Excuses) -> Option<Verdict> {
         let personal = &excuses.personal;
-        let look = |play: &mut Play| Circumstances::of(play, suspect);
+        let look = |play: &mut Play| Circumstances::of(play, suspect, personal);
         let (symptoms, facts) = self.examine(&script, suspect, personal, EXACT, look)?;
         let symptom = symptoms.iter().find(|it| it.is_of(suspect))?;
         let has_new_halts = || {
@@ -80,10 +82,21 @@ impl Table<'_> {
                 .iter()
                 .any(|it| !excuses.halted.contains(it) || symptom.involved.contains(it))
         };
+        let mut reason = symptom.reason.clone();
         let is_meant = match symptom.kind {
             Kind::Halt | Kind::Dropped => false,
             _ if has_new_halts() => true,
-            Kind::Desync => is_buffer(symptom, &facts),
+            Kind::Desync if symptom.causes.is_empty() => is_buffer(symptom, &facts),
+            // What follows from a desync is no finding of its own.
+            Kind::Desync | Kind::Race if facts.has_desync => true,
+            Kind::Desync => {
+                let Spot { name, .. } = self.cause_of(&script, symptom, facts.ty.as_ref()?)?;
+                reason = Some(format!(
+                    "it hangs on the synced `{name}`, and nothing runs when that arrives"
+                ));
+                false
+            }
+            Kind::LateJoiner if is_same_number(symptom) => true,
             Kind::LateJoiner => !self.is_untouched_for_joiner(&script, symptom, facts.ty.as_ref()?),
             Kind::Race => {
                 self.is_timing(&script, symptom, personal)
@@ -121,7 +134,7 @@ impl Table<'_> {
         let bug = Bug {
             kind: symptom.kind,
             subject: symptom.path.clone(),
-            reason: symptom.reason.clone(),
+            reason,
             players: self.cast.first[..script.players].to_vec(),
             lag: script.lag,
             moves: facts.moves,
@@ -197,6 +210,15 @@ impl Table<'_> {
     }
 }
 
+/// Whether all have one number, which a placeholder only spells otherwise.
+fn is_same_number(symptom: &Symptom) -> bool {
+    let numbers = symptom
+        .views
+        .iter()
+        .map(|(_, seen)| seen.to_string().trim_matches('"').parse::<f64>().ok());
+    numbers.collect::<Option<Vec<_>>>().is_some_and(|all| all.iter().all(|it| *it == all[0]))
+}
+
 /// Whether the variable only carries a message, and is emptied once that is sent or read.
 fn is_buffer(symptom: &Symptom, facts: &Circumstances) -> bool {
     let mut views = symptom.views.iter().zip(&facts.is_written_in_sync);
@@ -210,13 +232,16 @@ fn is_buffer(symptom: &Symptom, facts: &Circumstances) -> bool {
 }
 
 impl Circumstances {
-    fn of(play: &mut Play, suspect: &Symptom) -> Self {
+    fn of(play: &mut Play, suspect: &Symptom, personal: &Personal) -> Self {
+        let has_desync =
+            play.world.unsynced_rows(false).iter().any(|it| !personal.always.contains(&it.spot));
         let halted = play.incidents().halted.keys().copied().collect();
         let (world, involved) = (&play.world, suspect.involved.iter().copied());
         let writes = || world.listed_players().into_iter().map(|it| &world.client(it).writes);
         Self {
             moves: play.made.clone(),
             halted,
+            has_desync,
             guesses: world.record.guesses_of(involved.clone()),
             has_guesses: !world.record.guesses.is_empty(),
             doubts: involved

@@ -66,7 +66,7 @@ impl World<'_> {
     }
 
     /// A player's changes of an object's owner arrive before the values that they send for it.
-    pub(super) fn complete_transfers(&mut self, object: Place) {
+    pub(in crate::world) fn complete_transfers(&mut self, object: Place) {
         while let Some(position) =
             self.server.messages.iter().position(|it| is_request_of(&it.1, object))
             && let Some((_, Message::Transfer { asker, new_owner })) =
