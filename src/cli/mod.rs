@@ -27,6 +27,7 @@ mod staging;
 mod test;
 mod unity;
 mod verify;
+mod wildcards;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -144,7 +145,7 @@ pub fn main() -> ExitCode {
     // glibc maps each large block afresh, and pays for every page again, until it has freed a
     // larger one. After this it reuses them, as other allocators do: a tenth of `disasm`'s time.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse_from(wildcards::arguments::<Arguments>());
     let api_path = arguments.api.map(PathBuf::from);
     let context = Context::new(Console::new(arguments.color), api_path);
     let status = match arguments.command {
@@ -173,4 +174,34 @@ fn completions(shell: clap_complete::Shell, context: &Context) -> Result<Status,
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "udonasm", &mut script);
     context.console.print(&script).map(|()| Status::Yes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wildcards_are_expanded_only_in_inputs() {
+        for (line, is_expanded) in [
+            ("check *.uasm", true),
+            ("--color never check a.uasm lib\\door?.uasm --deny-warnings", true),
+            ("asm *.uasm -o out", true),
+            ("diff Lamp-*.zip", true),
+            ("explain output_log*.txt World", true),
+            ("test *.yaml --filter door", true),
+            ("asm door.uasm -o *.asset", false),
+            ("test examples --filter *", false),
+            ("test *.yaml --filter why?", false),
+            ("run door.uasm --set name=*", false),
+            ("externs op_*", false),
+            ("git diff -- *.asset", false),
+            ("git textconv what?.asset", false),
+            ("check Door[1].asset", false),
+            ("check Door[1].asset *.uasm", false),
+        ] {
+            let typed = Vec::from_iter(format!("udonasm {line}").split(' ').map(Into::into));
+            let answer = wildcards::only_inputs_are_patterns(Arguments::command(), &typed);
+            assert_eq!(answer, is_expanded, "{line}");
+        }
+    }
 }
