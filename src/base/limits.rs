@@ -1,4 +1,4 @@
-//! Every limit on input, in one place. `docs/limits.md` lists the same table.
+//! Every limit on input, in one place. `docs/commands.md` lists the same table.
 
 use std::fmt;
 
@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_limit() {
-        let manual = include_str!("../../docs/limits.md");
+        let manual = include_str!("../../docs/commands.md");
         for limit in Limit::ALL {
             let message = limit.to_string();
             let (_, amount) = message.split_once("limit of ").unwrap();

@@ -158,8 +158,8 @@ fn formatting_keeps_comments_and_the_program_and_is_idempotent() {
 
 #[test]
 fn the_text_in_the_manual_assembles() {
-    let blocks: Vec<_> =
-        include_str!("../../docs/language.md").split("```uasm\n").skip(1).collect();
+    let pages = [include_str!("../../docs/language.md"), include_str!("../../docs/format.md")];
+    let blocks: Vec<_> = pages.iter().flat_map(|it| it.split("```uasm\n").skip(1)).collect();
     assert!(blocks.len() > 3);
     for block in blocks {
         text_of(block.split_once("```").unwrap().0);

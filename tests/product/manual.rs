@@ -1,11 +1,12 @@
-//! Runs the commands that the README and `docs/` show, each page at a desk of its own.
+//! Runs the commands that the README and `docs/` show, each page at a desk of its own, and
+//! follows their links.
 //!
 //! A `uasm` block whose first line names a file is saved under that name. In a `console` block, each
 //! `$` line must print what follows it, where a line of `…` stands for any lines. In an `sh` block,
 //! each `udonasm` line must do its job.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::archives::{package, zip};
 use crate::sample_project::{LAMP, LAMP_PATH, Project, edited};
@@ -88,7 +89,7 @@ fn commands(page: &str) -> Vec<Option<String>> {
             }
             ("sh", script) => {
                 for (line, run) in script.lines().filter_map(|it| Some((it, run(&sandbox, it)?))) {
-                    let may_say_no = line.contains(" diff ");
+                    let may_say_no = line.contains(" diff ") || line.contains(" explore ");
                     let is_done = run.status == Some(0) || may_say_no && run.status == Some(1);
                     faults.push((!is_done).then(|| format!("$ {line}\n{}", run.stderr)));
                 }
@@ -99,12 +100,16 @@ fn commands(page: &str) -> Vec<Option<String>> {
     faults
 }
 
-#[test]
-fn every_command_does_what_its_page_shows() {
+fn pages() -> impl Iterator<Item = PathBuf> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|it| it.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    pages.chain(["README.md", "CHANGELOG.md"].map(|it| Path::new(ROOT).join(it)))
+}
+
+#[test]
+fn every_command_does_what_its_page_shows() {
     let (mut count, mut report) = (0, String::new());
-    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
+    for page in pages() {
         let faults = commands(&fs::read_to_string(&page).unwrap());
         count += faults.len();
         report.extend(faults.into_iter().flatten().map(|it| format!("{}: {it}\n", page.display())));
@@ -123,5 +128,55 @@ fn the_readmes_hex_is_the_examples() {
         let line =
             readme.lines().find(|it| it.starts_with(&format!("{sign}  serialized"))).unwrap();
         assert!(asset.contains(line[1..].trim_end_matches('…')), "{line}");
+    }
+}
+
+/// A page without its blocks of code.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+/// Whether one of the page's headings has this anchor on GitHub.
+fn has_anchor(page: &Path, anchor: &str) -> bool {
+    prose(page).lines().filter(|line| line.starts_with('#')).any(|line| {
+        let words = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.chars().filter(|&it| it.is_alphanumeric() || "-_".contains(it)).eq(anchor.chars())
+    })
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let (mut count, mut broken) = (0, Vec::new());
+    for page in pages() {
+        let outside_code: String = prose(&page).split('`').step_by(2).collect();
+        let links = outside_code.split("](").skip(1).map(|it| it.split_once(')').unwrap().0);
+        for link in links.filter(|it| !it.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            if !target.exists() || !anchor.is_empty() && !has_anchor(&target, anchor) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+            count += 1;
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+    assert!(count > 150, "only {count} links were found");
+}
+
+#[test]
+fn the_readme_lists_every_page_and_the_manual_every_command() {
+    let readme = include_str!("../../README.md");
+    let index = readme.split_once("## Manual").unwrap().1;
+    for page in pages().filter(|it| !it.ends_with("README.md")) {
+        let name = page.file_name().unwrap().to_str().unwrap();
+        assert!(index.contains(&format!("{name})")), "{name}");
+    }
+    let help = run(&Sandbox::new(), "udonasm --help").unwrap().stdout;
+    let rows = help.lines().skip_while(|it| *it != "Commands:").skip(1);
+    let names = rows.map_while(|it| it.split_whitespace().next());
+    let names = Vec::from_iter(names.filter(|it| *it != "help"));
+    assert!(names.contains(&"asm"), "{help}");
+    for name in names {
+        assert!(include_str!("../../docs/commands.md").contains(&format!("| `{name}")), "{name}");
     }
 }
