@@ -286,5 +286,5 @@ fn some_of<'n>(names: impl ExactSizeIterator<Item = &'n String>) -> String {
 }
 
 fn percent(part: usize, whole: usize) -> usize {
-    (100 * part).checked_div(whole).unwrap_or(100)
+    (100 * part).checked_div(whole).unwrap_or(0)
 }

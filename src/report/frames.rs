@@ -143,7 +143,7 @@ impl FrameCost {
         }
         page.line(0, format!("{title} costs as much as {:.1} additions:", self.cost));
         let mut row = |cost: f64, depth: usize, text: String| {
-            page.line(0, format!("{cost:>9.1}{}{text}", "  ".repeat(depth)))
+            page.line(0, format!("{cost:>9.2}{}{text}", "  ".repeat(depth)))
         };
         for BehaviourCost { behaviours, program, cost, methods } in
             self.behaviours.iter().take(SHOWN_BEHAVIOURS)

@@ -14,7 +14,7 @@ use crate::vm::inside::meter;
 
 /// In the meter's units: the work of one instruction, and of pausing a machine for the world.
 const INSTRUCTION_WORK: u64 = 4;
-const PAUSE_WORK: u64 = 200;
+const PAUSE_WORK: u64 = 250;
 
 #[derive(Clone, Default)]
 pub struct Ledger {

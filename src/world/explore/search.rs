@@ -24,7 +24,7 @@ use crate::world::state::World;
 /// Unless a number of runs is given, the search ends after this many, or after this much work, and
 /// the trials after as much again.
 const USUAL_RUNS: usize = 4000;
-const USUAL_WORK: u64 = 4_000_000_000;
+const USUAL_WORK: u64 = 2_400_000_000;
 const FEWEST_ROUNDS: u64 = 12;
 const USUAL_LAG: f32 = 0.3;
 /// How many suspects are tried at once. One finding often covers the next ones.
@@ -295,9 +295,9 @@ impl World<'_> {
                 (Some(role), _) => count += usize::from(role.runs),
                 (None, Some(behaviour)) if self.plan.setup.only.is_empty() => {
                     count += 1;
-                    lacking.extend(behaviour.program.as_ref().map(|program| Unexplored {
+                    lacking.extend(behaviour.program.as_ref().map(|_| Unexplored {
                         behaviour: client.name_of(id),
-                        reason: format!("its compiled program is missing: {program}"),
+                        reason: "its compiled program is missing".to_owned(),
                         position: None,
                     }));
                 }

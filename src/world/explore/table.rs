@@ -113,7 +113,7 @@ impl<'a> Table<'a> {
         let before = start.world.ledger.work();
         let mut world = start.world.copy().ok()?;
         world.pace.slowing = if manner.is_exact { Slowing::LENIENT } else { SKETCHY };
-        world.ledger.deadline = Some(before + MOST_WORK * if manner.is_exact { 10 } else { 1 });
+        world.ledger.deadline = Some(before + MOST_WORK * if manner.is_exact { 3 } else { 1 });
         world.server.lag = Some(lag);
         let mut play = Play::new(world, start.offers.clone(), start.incidents.clone());
         let outcome = job(&mut play);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::compare::Row;
 use super::examine::Personal;
 use super::findings::{Bug, Kind, Unexplored};
 use super::moves::{Move, SETTLING, Script};
@@ -13,6 +14,7 @@ use crate::vm::Type;
 use crate::world::externs::GUESSES;
 use crate::world::part::PartId;
 use crate::world::sight::Spot;
+use crate::world::values::is_same;
 
 const SKETCH: Manner = Manner { is_exact: false, guess: 0 };
 const EXACT: Manner = Manner { is_exact: true, guess: 0 };
@@ -96,10 +98,11 @@ impl Table<'_> {
                 ));
                 false
             }
-            Kind::LateJoiner if is_same_number(symptom) => true,
+            Kind::LateJoiner if self.is_placeholder(&script, symptom, facts.ty.as_ref()?) => true,
             Kind::LateJoiner => !self.is_untouched_for_joiner(&script, symptom, facts.ty.as_ref()?),
             Kind::Race => {
                 self.is_timing(&script, symptom, personal)
+                    || self.is_round_trip(&script, symptom) == Some(true)
                     || self.is_personal(&script, symptom, facts.ty.as_ref()?)
             }
         };
@@ -176,14 +179,51 @@ impl Table<'_> {
     /// Whether the joiner sees what they would if nobody had done anything, and the others don't.
     /// Anything else was meant for them.
     fn is_untouched_for_joiner(&mut self, script: &Script, symptom: &Symptom, ty: &Type) -> bool {
-        let latecomer = self.cast.latecomer.clone();
-        let idle = self.play(script.players, script.lag, SKETCH, |play| {
-            play.wait(script.moves.iter().map(|it| it.seconds()).sum::<f32>() + SETTLING)?;
-            play.lacks(&latecomer, &Personal::default(), SKETCH)?;
-            Some(play.world.row(&symptom.spot, Some(ty)))
-        });
+        let idle = self.joined_after(&script.with_moves([]), &symptom.spot, ty);
         let Some((idle, (_, own))) = idle.zip(symptom.views.last()) else { return false };
         !idle.is_split() && idle.views.last().is_none_or(|(_, seen)| seen.is_like(own))
+    }
+
+    /// Whether the last move only undoes a change that a joiner does get. What they see in its place
+    /// is then the scene's own way to show the first state.
+    fn is_placeholder(&mut self, script: &Script, symptom: &Symptom, ty: &Type) -> bool {
+        let (Some((_, earlier @ [_, ..])), Some((_, own))) =
+            (script.moves.split_last(), symptom.views.last())
+        else {
+            return false;
+        };
+        let row = self.joined_after(&script.with_moves(earlier.to_vec()), &symptom.spot, ty);
+        row.is_some_and(|row| {
+            !row.is_split() && row.views.last().is_some_and(|(_, seen)| !seen.is_like(own))
+        })
+    }
+
+    /// The same for a race: a synced state has come back to its first values, and somebody who has
+    /// missed those in between still has the scene's own way to show it.
+    fn is_round_trip(&mut self, script: &Script, symptom: &Symptom) -> Option<bool> {
+        symptom.views.iter().find(|(view, _)| view.writer.is_none() && script.moves.len() > 1)?;
+        self.play(script.players, script.lag, SKETCH, |play| {
+            let master = play.world.master_id();
+            let values = |id: &PartId| play.world.synced_values(master.at(*id)).ok();
+            let first: Vec<_> = symptom.involved.iter().map(values).collect::<Option<_>>()?;
+            play.replay(&script.moves)?;
+            play.wait(SETTLING)?;
+            Some(symptom.involved.iter().zip(first).any(|(id, first)| {
+                let last = play.world.server.packets.get(id).filter(|it| it.sent_in >= play.began);
+                last.is_some_and(|it| it.values.iter().zip(&*first).all(|(a, b)| is_same(a, b, 1)))
+            }))
+        })
+    }
+
+    /// What all see once the latecomer has joined.
+    fn joined_after(&mut self, script: &Script, spot: &Spot, ty: &Type) -> Option<Row> {
+        let latecomer = self.cast.latecomer.clone();
+        self.play(script.players, script.lag, SKETCH, |play| {
+            play.replay(&script.moves)?;
+            play.wait(SETTLING)?;
+            play.lacks(&latecomer, &Personal::default(), SKETCH)?;
+            Some(play.world.row(spot, Some(ty)))
+        })
     }
 
     /// Whether the values follow the lag, as a clock's or a moving object's do.
@@ -208,15 +248,6 @@ impl Table<'_> {
                 is_split == Some(true)
             })
     }
-}
-
-/// Whether all have one number, which a placeholder only spells otherwise.
-fn is_same_number(symptom: &Symptom) -> bool {
-    let numbers = symptom
-        .views
-        .iter()
-        .map(|(_, seen)| seen.to_string().trim_matches('"').parse::<f64>().ok());
-    numbers.collect::<Option<Vec<_>>>().is_some_and(|all| all.iter().all(|it| *it == all[0]))
 }
 
 /// Whether the variable only carries a message, and is emptied once that is sent or read.

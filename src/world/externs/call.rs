@@ -44,6 +44,8 @@ pub struct Call<'s> {
     pub slots: &'s [HeapIndex],
     /// The position of the stub that is for this call, among those of its signature.
     pub stub: Option<usize>,
+    /// Whether its owner's instances are recorders.
+    pub is_recorded: bool,
 }
 
 impl Call<'_> {

@@ -37,8 +37,9 @@ const TABLES: [&[Row]; 6] = [
     transform::ROWS,
 ];
 
-/// For each extern that has been called, by its id's index: what the tables have for it.
-pub type Known = Rc<RefCell<HashMap<usize, Option<Handler>>>>;
+/// For each extern that has been called, by its id's index: what the tables have for it, and whether
+/// its owner's instances are recorders.
+pub type Known = Rc<RefCell<HashMap<usize, (Option<Handler>, bool)>>>;
 
 /// Whether the world's own extern takes an instance, and what it does.
 fn find(signature: &Signature) -> Option<(bool, Handler)> {
@@ -82,7 +83,7 @@ impl World<'_> {
         let name = request.id.signature();
         let unknown = || Cause::UnknownExtern(name.to_string());
         let signature = Signature::parse(&name).ok_or_else(unknown)?;
-        let handler = self.handler(request, &name, &signature)?;
+        let (handler, is_recorded) = self.handler(request, &name, &signature)?;
         let has_result = signature.result.is_some();
         let inputs =
             &request.arguments[..request.arguments.len().saturating_sub(has_result.into())];
@@ -105,6 +106,7 @@ impl World<'_> {
             arguments,
             slots,
             stub,
+            is_recorded,
         };
         let result = match handler {
             Some(handler) if stub.is_none() => handler(self, &call),
@@ -112,7 +114,7 @@ impl World<'_> {
             None => recorder::answer(self, &call),
         };
         let result = match result {
-            Err(cause) if self.is_lenient() && neutral::is_open(&cause) => {
+            Err(cause) if self.is_lenient() && neutral::is_open(&cause, &call) => {
                 neutral::answer(self, &call, request.id)
             }
             result => result,
@@ -125,7 +127,7 @@ impl World<'_> {
         request: &Request,
         name: &str,
         signature: &Signature,
-    ) -> Fallible<Option<Handler>> {
+    ) -> Fallible<(Option<Handler>, bool)> {
         if let Some(&handler) = self.known_externs.borrow().get(&request.id.index()) {
             return Ok(handler);
         }
@@ -135,7 +137,7 @@ impl World<'_> {
                 "the API list has no such extern",
             ));
         }
-        let handler = find(signature).map(|(_, handler)| handler);
+        let handler = (find(signature).map(|(_, handler)| handler), recorder::records(signature));
         Ok(*self.known_externs.borrow_mut().entry(request.id.index()).or_insert(handler))
     }
 

@@ -12,8 +12,9 @@ use crate::world::state::World;
 pub const GUESSES: [i16; 4] = [0, 1, 7, 100];
 
 /// Whether a call failed only because nothing here tells its result.
-pub fn is_open(cause: &Cause) -> bool {
-    matches!(cause, Cause::UnknownExtern(_) | Cause::NeedsEngine(_)) && !cause.is_udons()
+pub fn is_open(cause: &Cause, call: &Call) -> bool {
+    matches!(cause, Cause::UnknownExtern(_) | Cause::NeedsEngine(_))
+        && (call.is_recorded || !cause.is_udons())
 }
 
 pub fn answer(world: &mut World, call: &Call, id: ExternId) -> Fallible<Value> {

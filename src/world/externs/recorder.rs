@@ -32,7 +32,7 @@ pub fn accepts(signature: &Signature) -> bool {
 /// A stub answers for a property only until something sets that.
 pub fn answer(world: &mut World, call: &Call) -> Fallible<Value> {
     let is_stubbed = call.stub.is_some();
-    if !records(&call.signature) || (is_stubbed && is_built_in(call.name)) {
+    if !call.is_recorded || (is_stubbed && is_built_in(call.name)) {
         return world.stubbed(call);
     }
     if let (false, Some(this)) = (is_stubbed, &call.instance) {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::file::{Behaviour, Name, Scenario};
 use crate::catalog::udon_name;
-use crate::compilers::is_compiler_made;
+use crate::compilers::compiler_of;
 use crate::program::{self, Program};
 use crate::world::given::{Form, Given};
 use crate::world::network::Lag;
@@ -48,7 +48,7 @@ fn likely_sync(program: &Program) -> SyncMethod {
     let strings = program.slots().filter_map(|(index, _)| program.string_at(index));
     let asks =
         strings.map(String::from_utf16_lossy).any(|it| it.contains(".__RequestSerialization__"));
-    let is_compiled = program.variables.symbols.iter().any(|it| is_compiler_made(&it.name));
+    let is_compiled = compiler_of(program).is_some();
     match program.origin.declared.as_ref().and_then(|it| it.sync_mode) {
         Some("None") => SyncMethod::None,
         Some("Continuous") => SyncMethod::Continuous,
