@@ -36,8 +36,7 @@ impl Server {
         Message::from(Request::new(1.into(), method.to_owned(), parameters)).write(&mut self.0)?;
         loop {
             if let Message::Response(response) = self.read()? {
-                let error = &json!(response)["error"];
-                return if error.is_null() { Ok(()) } else { Err(error.to_string().into()) };
+                return response.response_result.map(drop).map_err(|error| error.message.into());
             }
         }
     }

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use udonasm::Severity;
 use udonasm::ide::{Call, Completion, Completions, Edit, Form, Kind, Position, Problem};
 
+use super::transport::Answer;
 use super::workspace::{View, Workspace};
 
 /// More than the SDK has types.
@@ -29,22 +30,22 @@ pub fn answer(
     method: &str,
     parameters: &Value,
     takes_snippets: bool,
-) -> Result<Value, Refusal> {
+) -> Result<Answer, Refusal> {
     let view = read(&parameters["textDocument"]).and_then(|TextDocumentIdentifier { uri }| {
         workspace.view(&uri).ok_or((ErrorCode::InvalidParams, format!("{uri} isn't open")))
     });
     Ok(match Method::from(method) {
         Method::TextDocumentCompletion => {
-            json!(completions(&view?, &read(parameters)?, takes_snippets))
+            Answer::of(completions(&view?, &read(parameters)?, takes_snippets))
         }
-        Method::TextDocumentHover => json!(hover(&view?, &read(parameters)?)),
-        Method::TextDocumentSignatureHelp => json!(signatures(&view?, &read(parameters)?)),
-        Method::TextDocumentDefinition => json!(definition(&view?, &read(parameters)?)),
-        Method::TextDocumentReferences => json!(references(&view?, &read(parameters)?)),
-        Method::TextDocumentRename => json!(rename(&view?, &read(parameters)?)?),
-        Method::TextDocumentDocumentSymbol => json!(symbols(&view?)),
-        Method::TextDocumentFormatting => json!(formatting(&view?)),
-        Method::TextDocumentCodeAction => json!(fixes(&view?, read(&parameters["range"])?)),
+        Method::TextDocumentHover => Answer::of(hover(&view?, &read(parameters)?)),
+        Method::TextDocumentSignatureHelp => Answer::of(signatures(&view?, &read(parameters)?)),
+        Method::TextDocumentDefinition => Answer::of(definition(&view?, &read(parameters)?)),
+        Method::TextDocumentReferences => Answer::of(references(&view?, &read(parameters)?)),
+        Method::TextDocumentRename => Answer::of(rename(&view?, &read(parameters)?)?),
+        Method::TextDocumentDocumentSymbol => Answer::of(symbols(&view?)),
+        Method::TextDocumentFormatting => Answer::of(formatting(&view?)),
+        Method::TextDocumentCodeAction => Answer::of(fixes(&view?, read(&parameters["range"])?)),
         _ => return Err((ErrorCode::MethodNotFound, format!("no `{method}` here"))),
     })
 }

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::answers::{answer, diagnostics};
-use self::transport::send;
+use self::transport::{Answer, send};
 use self::workspace::Workspace;
 use super::context::Context;
 use super::failure::{Failure, Status};
@@ -99,7 +99,7 @@ fn capabilities() -> Value {
 impl Server<'_> {
     fn initialize(&mut self, id: RequestId, client: &Value) {
         let about = json!({ "name": "udonasm", "version": env!("CARGO_PKG_VERSION") });
-        send(&Response::new_ok(id, json!({ "capabilities": capabilities(), "serverInfo": about })));
+        Answer::of(json!({ "capabilities": capabilities(), "serverInfo": about })).send(id);
         let completion = &client["capabilities"]["textDocument"]["completion"]["completionItem"];
         self.takes_snippets = completion["snippetSupport"] == true;
         self.stage = Stage::Serving;
@@ -140,14 +140,14 @@ impl Server<'_> {
             (_, Initialize) => refuse(ErrorCode::InvalidRequest, "`initialize` comes only once"),
             (_, Shutdown) => {
                 self.stage = Stage::ShutDown;
-                Ok(Value::Null)
+                Ok(Answer::of(Value::Null))
             }
             _ => answer(&mut self.workspace, &method, &params, self.takes_snippets),
         };
-        send(&match result {
-            Ok(result) => Response { id, response_result: Ok(result) },
-            Err((code, cause)) => Response::new_err(id, code as i32, cause),
-        });
+        match result {
+            Ok(answer) => answer.send(id),
+            Err((code, cause)) => send(&Response::new_err(id, code as i32, cause)),
+        }
     }
 
     /// `None` if no text can have changed.

@@ -4,7 +4,7 @@
 use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc::{Receiver, channel};
 
-use lsp_server::{ErrorCode, Message};
+use lsp_server::{ErrorCode, Message, RequestId};
 use serde_json::{Value, json};
 
 const LENGTH_HEADER: &str = "content-length:";
@@ -29,7 +29,7 @@ pub fn receive() -> Receiver<Received> {
 }
 
 fn refusal(id: &Value, code: ErrorCode, message: &str) -> Value {
-    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": message } })
+    json!({ "id": id, "error": { "code": code as i32, "message": message } })
 }
 
 /// `None` at the end of the input.
@@ -99,11 +99,27 @@ fn whole_characters(json: &str) -> String {
     whole + rest
 }
 
-/// If the editor has gone, the next read says so.
+/// A result as JSON text. A tree of values would take longer to build than a long result to find.
+pub struct Answer(String);
+
+impl Answer {
+    pub fn of(result: impl serde::Serialize) -> Self {
+        Self(serde_json::to_string(&result).unwrap_or_else(|_| Value::Null.to_string()))
+    }
+
+    pub fn send(self, id: RequestId) {
+        write(&format!(r#"{{"jsonrpc":"2.0","id":{},"result":{}}}"#, json!(id), self.0));
+    }
+}
+
 pub fn send(message: &impl serde::Serialize) {
     let mut message = json!(message);
     message["jsonrpc"] = "2.0".into();
-    let content = message.to_string();
+    write(&message.to_string());
+}
+
+/// If the editor has gone, the next read says so.
+fn write(content: &str) {
     let mut output = io::stdout().lock();
     let framed = format!("Content-Length: {}\r\n\r\n{content}", content.len());
     let _ = output.write_all(framed.as_bytes()).and_then(|()| output.flush());
