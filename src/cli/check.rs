@@ -33,7 +33,7 @@ pub struct Arguments {
     policy: Policy,
 }
 
-/// Which warnings count.
+// Which warnings count.
 #[derive(clap::Args)]
 pub struct Policy {
     /// Fail if there is any warning

@@ -22,7 +22,7 @@ pub fn is_program(role: Role) -> bool {
     matches!(role, Role::Program(_))
 }
 
-/// Whether folders, archives and revisions give their scenes too.
+// Whether folders, archives and revisions give their scenes too.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Scenes {
     /// Read the scenes and prefabs in a folder, an archive or a revision [default]

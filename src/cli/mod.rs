@@ -70,7 +70,10 @@ struct Arguments {
     api: Option<std::ffi::OsString>,
 }
 
+// Only the command that is run has its options built. So a struct of options has no doc comment,
+// which would replace the command's own.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compile assembly text to a Unity asset
     #[command(

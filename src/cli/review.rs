@@ -13,7 +13,7 @@ use super::inputs::Scenes;
 use super::outputs::{Overwrite, Product};
 use super::staging;
 
-/// How changed code is shown.
+// How changed code is shown.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Code {
     /// Show every program as C#, a handwritten one too

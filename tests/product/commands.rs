@@ -180,6 +180,20 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn the_help_of_a_command_starts_with_its_line_in_the_list() {
+    let sandbox = Sandbox::new();
+    for parent in ["", "git ", "api "] {
+        let list = sandbox.run(&format!("{parent}-h")).exits(0).stdout;
+        let rows = list.lines().skip_while(|line| *line != "Commands:").skip(1);
+        let rows: Vec<_> = rows.map_while(|row| row.trim().split_once(' ')).collect();
+        assert!(rows.len() > 2, "{list}");
+        for (command, about) in rows.into_iter().filter(|(command, _)| *command != "help") {
+            sandbox.run(&format!("{parent}{command} -h")).exits(0).prints(about.trim());
+        }
+    }
+}
+
+#[test]
 fn every_command_has_an_example_and_completions() {
     let sandbox = Sandbox::new();
     let git = ["git", "git install", "git uninstall", "git diff", "git unchanged"];

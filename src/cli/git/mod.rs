@@ -20,6 +20,7 @@ use super::failure::{Failure, Status};
 use super::review::Code;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Make `git diff`, `git show` and `git log -p` show programs readably in this repository, and
     /// `git merge` tell rebuilds from changes

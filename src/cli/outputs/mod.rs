@@ -57,7 +57,7 @@ impl Product {
     }
 }
 
-/// What an output may replace.
+// What an output may replace.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Overwrite {
     /// Replace an existing file even if it is of another kind, or a person wrote or edited it
