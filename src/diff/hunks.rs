@@ -4,6 +4,7 @@ use super::align::common;
 use super::model::{Hunk, Line, LineKind};
 use super::render::Text;
 use super::segments::Segment;
+use crate::base::limits::Limit;
 use crate::base::tokens::Tokens;
 use crate::syntax::classified;
 
@@ -53,16 +54,17 @@ pub fn in_one_piece(
     hunks
 }
 
-pub fn in_code([old, new]: &[Text; 2], segments: &[Segment]) -> Vec<Hunk> {
+pub fn in_code([old, new]: &[Text; 2], segments: &[Segment]) -> Result<Vec<Hunk>, Limit> {
     let mut hunks = Vec::new();
     let function_at = |which: usize, line: usize| {
         let text = [old, new][which];
         let functions = &text.functions
             [..text.functions.partition_point(|(start, _)| *start + text.data.len() <= line)];
-        functions.last().map_or("", |(_, name)| name.as_str())
+        functions.last().map_or("", |(_, name)| name)
     };
     for Segment { lines: [old_lines, new_lines], is_moved } in segments {
-        let texts = [&old.code[old_lines.clone()], &new.code[new_lines.clone()]];
+        let code = [old.code(old_lines.clone())?, new.code(new_lines.clone())?];
+        let texts = code.each_ref().map(Vec::as_slice);
         let before = [old.data.len() + old_lines.start, new.data.len() + new_lines.start];
         if *is_moved {
             let function = function_at(0, before[0]);
@@ -84,14 +86,14 @@ pub fn in_code([old, new]: &[Text; 2], segments: &[Segment]) -> Vec<Hunk> {
             group(&steps(texts, common(texts[0], texts[1]), before, function_at), &mut hunks);
         }
     }
-    hunks
+    Ok(hunks)
 }
 
-fn steps<'a>(
+fn steps<'a, 'f: 'a>(
     texts: [&'a [impl Printed]; 2],
     kept: Vec<[usize; 2]>,
     start: [usize; 2],
-    function_at: impl Fn(usize, usize) -> &'a str,
+    function_at: impl Fn(usize, usize) -> &'f str,
 ) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
     let mut done = [0, 0];

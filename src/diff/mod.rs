@@ -33,6 +33,7 @@ pub use self::interface::called_names;
 pub use self::model::{Change, ChangeKind, Diff, Hunk, Line, LineKind, Subject};
 use self::naming::Names;
 use self::pairing::Pairing;
+use self::render::Text;
 use self::side::{Keys, Side};
 use crate::base::limits::Limit;
 use crate::base::printable::printable;
@@ -78,18 +79,23 @@ enum View<'a> {
 
 fn compare(old: &Program, new: &Program, view: View) -> Result<Diff, Error> {
     let mut keys = Keys::for_programs(&[old, new]);
-    let sides = [Side::of(old, &mut keys)?, Side::of(new, &mut keys)?];
+    let mut side = |program| {
+        let mut side = Side::of(program, &mut keys)?;
+        if let View::Instructions = view {
+            side.named.forget_graph();
+        }
+        Ok::<_, Limit>(side)
+    };
+    let sides = [side(old)?, side(new)?];
+    drop(keys);
     let segments = segments::of(&sides);
     let pairing = Pairing::of(&sides, &segments);
     let names = Names::paired(&sides, &pairing)?;
     // A heap that is just large enough on both sides has grown with its variables, not by choice.
     let is_exact = |program: &Program| program.heap_capacity as usize == program.heap.len();
     let show_capacity = old.heap_capacity != new.heap_capacity && !(is_exact(old) && is_exact(new));
-    let texts = [
-        render::text(&sides[0], &names[0], show_capacity)?,
-        render::text(&sides[1], &names[1], show_capacity)?,
-    ];
-    let (mut hunks, in_code) = (hunks::in_data(&texts), hunks::in_code(&texts, &segments));
+    let texts = [0, 1].map(|which| Text::of(&sides[which], &names[which], show_capacity));
+    let (mut hunks, in_code) = (hunks::in_data(&texts), hunks::in_code(&texts, &segments)?);
     let mut changes = match hunks.is_empty() && in_code.is_empty() {
         true => Vec::new(),
         false => summary::changes(&sides, &names, &in_code),
@@ -126,10 +132,12 @@ pub fn review_csharp(program: &Program) -> Result<String, Error> {
 }
 
 fn instructions(side: &Side) -> Result<String, Error> {
-    let text = render::text(side, &Names::by_function(side)?, true)?;
+    let names = Names::by_function(side)?;
+    let text = Text::of(side, &names, true);
+    let code = text.code(0..side.lines.len())?;
     let mut lines: Vec<&str> = text.data.iter().map(String::as_str).collect();
     let mut starts = text.functions.iter().map(|(start, _)| *start).peekable();
-    for (index, line) in text.code.iter().enumerate() {
+    for (index, line) in code.iter().enumerate() {
         lines.extend(starts.next_if_eq(&index).map(|_| ""));
         lines.push(line);
     }

@@ -1,7 +1,10 @@
 //! Prints one side as the lines that are compared.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use super::naming::Names;
-use super::side::Side;
+use super::side::{CodeLine, Side};
 use crate::base::limits::Limit;
 use crate::disassemble::{
     network_arguments, object_arguments, raw_sync_arguments, statement, sync_arguments,
@@ -10,55 +13,51 @@ use crate::program::{Address, Instruction, SDK_HEAP_CAPACITY, Symbol, SyncRow};
 use crate::syntax::ast::{Directive, Literal, LiteralKind, StatementKind};
 use crate::syntax::statement_text;
 
-pub struct Text {
+pub struct Text<'a> {
+    side: &'a Side<'a>,
+    names: &'a Names,
     /// Declarations and table rows, sorted.
     pub data: Vec<String>,
-    /// One for each of the side's lines.
-    pub code: Vec<String>,
     /// The first line of each function, and its name.
-    pub functions: Vec<(usize, String)>,
+    pub functions: Vec<(usize, &'a str)>,
+    /// The bytes of code printed so far.
+    size: Cell<usize>,
 }
 
-pub fn text(side: &Side, names: &Names, show_capacity: bool) -> Result<Text, Limit> {
-    let mut code = Vec::with_capacity(side.lines.len());
-    let mut size = 0;
-    for line in &side.lines {
-        let name = line.entity.map(|entity| {
-            names
-                .operands
-                .get(entity)
-                .and_then(Option::as_ref)
-                .unwrap_or(&names.names[entity])
-                .as_str()
-        });
-        let text = match line.operation {
-            None => [name.unwrap_or_default(), ":"].concat(),
-            Some(operation) => {
-                let instruction = Instruction { address: Address::default(), operation };
-                [
-                    "    ",
-                    &statement_text(&statement(
-                        instruction,
-                        name.map(|name| LiteralKind::Name(name.into())),
-                    )),
-                ]
-                .concat()
-            }
-        };
-        size += text.len();
-        Limit::LISTING_SIZE.check(size)?;
-        code.push(text);
+impl<'a> Text<'a> {
+    pub fn of(side: &'a Side<'a>, names: &'a Names, show_capacity: bool) -> Self {
+        let mut data = settings(side, show_capacity);
+        data.extend(rows(side, names));
+        data.extend(variables(side, names));
+        let functions = side.functions.iter().map(|&(start, label)| (start, &*names.names[label]));
+        Self { side, names, data, functions: functions.collect(), size: Cell::new(0) }
     }
-    let functions =
-        side.functions.iter().map(|&(start, label)| (start, names.names[label].clone())).collect();
-    Ok(Text {
-        data: [settings(side, show_capacity), rows(side, names), variables(side, names)]
-            .into_iter()
-            .flatten()
-            .collect(),
-        code,
-        functions,
-    })
+
+    /// These of the side's lines. All of them would take more memory than the program, so they are
+    /// printed when they are needed, and count against the limit then.
+    pub fn code(&self, lines: Range<usize>) -> Result<Vec<String>, Limit> {
+        let mut code = Vec::with_capacity(lines.len());
+        for line in &self.side.lines[lines] {
+            let text = self.line(line);
+            self.size.set(self.size.get() + text.len());
+            Limit::LISTING_SIZE.check(self.size.get())?;
+            code.push(text);
+        }
+        Ok(code)
+    }
+
+    fn line(&self, line: &CodeLine) -> String {
+        let Names { names, operands, .. } = self.names;
+        let name = line.entity.map(|entity| {
+            operands.get(entity).and_then(Option::as_deref).unwrap_or(&names[entity])
+        });
+        let Some(operation) = line.operation else {
+            return [name.unwrap_or_default(), ":"].concat();
+        };
+        let instruction = Instruction { address: Address::default(), operation };
+        let operand = name.map(|name| LiteralKind::Name(name.into()));
+        ["    ", &statement_text(&statement(instruction, operand))].concat()
+    }
 }
 
 fn directive<'a>(directive: Directive, arguments: impl Into<Vec<Literal<'a>>>) -> String {

@@ -154,6 +154,8 @@ impl<'p> Side<'p> {
     }
 
     fn read_labels(&mut self, keys: &mut Keys) {
+        self.entities.reserve_exact(self.named.labels.count());
+        self.labels.reserve(self.named.labels.count());
         for position in 0..=self.named.analysis.code.end() {
             let Some(spelling) = self.named.labels.spelling(position) else { continue };
             let (name, is_local) = read_name(spelling);
@@ -168,6 +170,7 @@ impl<'p> Side<'p> {
         let Named { analysis: Analysis { code, addresses, .. }, labels, .. } = &self.named;
         // A local label that nothing refers to is the disassembler's guess, not part of the program.
         let mut is_referred_to = vec![false; code.end() + 1];
+        self.lines.reserve_exact(code.end() + self.labels.len());
         let rows = self
             .program
             .entry_points

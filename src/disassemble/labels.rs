@@ -78,11 +78,15 @@ impl Labels {
         Self { roles, spellings }
     }
 
+    pub fn count(&self) -> usize {
+        self.spellings.len()
+    }
+
     pub fn role(&self, position: usize) -> Role {
         self.roles[position]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn spelling(&self, position: usize) -> Option<&str> {
         (self.roles[position] != Role::None).then(|| self.spellings[&position].as_str())
     }

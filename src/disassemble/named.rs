@@ -2,7 +2,7 @@
 
 use super::labels::Labels;
 use super::slots::SlotNames;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Graph};
 use crate::program::Program;
 
 pub struct Named<'p> {
@@ -17,5 +17,10 @@ impl<'p> Named<'p> {
         let slots = SlotNames::of(&analysis.code);
         let labels = Labels::of(&analysis, &slots);
         Self { analysis, labels, slots }
+    }
+
+    /// Frees the largest part, which only folded lines and C# have a use for once all is named.
+    pub fn forget_graph(&mut self) {
+        self.analysis.graph = Graph::default();
     }
 }

@@ -37,16 +37,20 @@ impl Disassembler {
 
     /// The text of `program`.
     pub fn run(self, program: &Program) -> Result<String, Error> {
-        self.text(&Named::of(program), &[])
+        self.text(program, &[])
     }
 
     /// The text of `program`, with each statement of its C# as a comment above its instructions.
     pub fn run_with_csharp(self, program: &Program, api: Option<&Api>) -> Result<String, Error> {
         let class = super::decompile::decompile(program, api)?;
-        self.text(&Named::of(program), &class.statements())
+        self.text(program, &class.statements())
     }
 
-    fn text(self, named: &Named, statements: &[(Address, &str)]) -> Result<String, Error> {
+    fn text(self, program: &Program, statements: &[(Address, &str)]) -> Result<String, Error> {
+        let named = &mut Named::of(program);
+        if !self.fold {
+            named.forget_graph();
+        }
         let remarks = Remarks { with_addresses: self.addresses, statements };
         let form = if self.fold { Form::Folded } else { Form::Plain };
         if self.sdk { sdk_listing(named, remarks) } else { Ok(list(named, remarks, form)?.0) }
