@@ -3,14 +3,14 @@
 use foldhash::HashMap;
 
 use crate::catalog::Signature;
-use crate::program::{Address, HeapIndex, Instruction, Opcode, Program};
+use crate::program::{Address, HeapIndex, Instruction, Opcode, Program, text_of};
 
 /// Positions count instructions. The end of the code is one too, since a label may stand there.
 pub struct Code<'p> {
     pub program: &'p Program,
     pub instructions: Vec<Instruction>,
-    /// The position that starts at each word.
-    positions: Vec<Option<u32>>,
+    /// The position that starts at each word, or [`INSIDE`].
+    positions: Vec<u32>,
     entry_points: Vec<bool>,
     extern_names: HashMap<HeapIndex, String>,
 }
@@ -19,14 +19,16 @@ impl<'p> Code<'p> {
     pub fn of(program: &'p Program) -> Self {
         let mut instructions = Vec::with_capacity(program.code.len() / 4);
         instructions.extend(program.instructions());
-        let mut positions = vec![None; program.code.len().div_ceil(4)];
+        let mut positions = vec![INSIDE; program.code.len().div_ceil(4)];
         let mut extern_names = HashMap::default();
         for (position, instruction) in (0..).zip(&instructions) {
-            positions[instruction.address.0 as usize / 4].get_or_insert(position);
+            let first = &mut positions[instruction.address.0 as usize / 4];
+            *first = position.min(*first);
             if let (Some(Opcode::Extern), Some(slot)) = (instruction.opcode(), instruction.slot())
                 && let Some(units) = program.string_at(slot)
             {
-                extern_names.entry(slot).or_insert_with(|| String::from_utf16_lossy(units));
+                let name = || text_of(units).unwrap_or_else(|| String::from_utf16_lossy(units));
+                extern_names.entry(slot).or_insert_with(name);
             }
         }
         let mut code = Self {
@@ -56,7 +58,7 @@ impl<'p> Code<'p> {
         }
         let position =
             self.positions.get(address.0 as usize / 4).filter(|_| address.0.is_multiple_of(4))?;
-        position.map(|position| position as usize)
+        (*position != INSIDE).then_some(*position as usize)
     }
 
     pub fn address(&self, position: usize) -> Address {
@@ -122,6 +124,9 @@ impl<'p> Code<'p> {
 
 /// The signature in each slot that an `EXTERN` names.
 pub type Signatures<'a> = HashMap<HeapIndex, Signature<'a>>;
+
+/// A word that is an operand. An `Option` would double the table.
+const INSIDE: u32 = u32::MAX;
 
 /// How many `NOP`s in a row are looked through.
 const LONGEST_PADDING: usize = 64;

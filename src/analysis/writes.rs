@@ -116,15 +116,26 @@ impl Writes {
         collector.writes
     }
 
+    /// By counting, which gives `starts` on the way.
     fn sort(&mut self) {
-        self.all.sort_by_cached_key(|write| (write.target, write.step as u32));
-        let mut start = 0;
-        self.starts = (0..=self.is_exported.len())
-            .map(|slot| {
-                start += self.all[start..].iter().take_while(|it| it.target.index() < slot).count();
-                start as u32
-            })
-            .collect();
+        let outside = self.is_exported.len();
+        let group = |write: &Write| write.target.index().min(outside);
+        // Each group's end, which moves down to its start as the group is filled.
+        self.starts = vec![0; outside + 1];
+        for write in &self.all {
+            self.starts[group(write)] += 1;
+        }
+        for slot in 1..=outside {
+            self.starts[slot] += self.starts[slot - 1];
+        }
+        for write in self.all.clone().into_iter().rev() {
+            let start = &mut self.starts[group(&write)];
+            *start -= 1;
+            self.all[*start as usize] = write;
+        }
+        for writes in self.all.chunk_by_mut(|a, b| group(a) == group(b)) {
+            writes.sort_by_key(|write| (write.target, write.step));
+        }
     }
 
     /// In the order of their steps.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
+use memchr::memmem;
 
 use super::assembly::Resolved;
 use crate::base::diagnostic::{Code, Diagnostic, Findings, Sources, Span, beside};
@@ -126,7 +127,7 @@ struct Gatherer<'t, 'a> {
 impl Gatherer<'_, '_> {
     fn visit(&mut self, index: usize) {
         let file = self.text.sources.file(index);
-        if !file.text.contains(Directive::Include.spelling()) {
+        if memmem::find(file.text.as_bytes(), Directive::Include.spelling().as_bytes()).is_none() {
             return;
         }
         let statements = self.text.parse_file(index, &mut Findings::default()).statements;

@@ -1,5 +1,7 @@
 //! Tells from the start of a file what it is.
 
+use memchr::memmem;
+
 use super::asset::{gzip, scan};
 use super::encoding::Encoding;
 use super::format::Format;
@@ -72,7 +74,9 @@ impl FileKind {
         match Notation::of(&ascii) {
             _ if is_blank(head) => Self::Empty,
             Notation::LfsPointer => Self::LfsPointer,
-            Notation::Yaml if is_program() && ascii.matches("--- ").count() < 2 => {
+            Notation::Yaml
+                if is_program() && memmem::find_iter(ascii.as_bytes(), "--- ").count() < 2 =>
+            {
                 Self::Program(Format::Asset)
             }
             Notation::Yaml if !is_program() && SCENE_HEADINGS.iter().any(|it| holds(it)) => {

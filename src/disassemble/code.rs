@@ -69,7 +69,7 @@ impl<'p> Lister<'p> {
 }
 
 /// An instruction as a statement. Without a spelling for its operand, that is a number.
-#[inline]
+#[inline(always)]
 pub fn statement<'a>(
     instruction: Instruction,
     operand: Option<LiteralKind<'a>>,

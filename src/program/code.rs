@@ -144,6 +144,7 @@ impl Instruction {
 }
 
 /// What starts at `address`, which need not be where an instruction does. `None` past the end.
+#[inline]
 pub fn instruction_at(code: &[u8], address: Address) -> Option<Instruction> {
     let word_at = |at: usize| Some(u32::from_be_bytes(*code.get(at..)?.first_chunk()?));
     let at = address.0 as usize;

@@ -23,7 +23,7 @@ pub use tables::{
 };
 pub use value::{
     Field, Node, OBJECT, ObjectId, RUNTIME_TYPE, STRING, Slot, THIS_REFERENCE, TypeName, UINT32,
-    Value,
+    Value, text_of,
 };
 
 use crate::base::limits::Limit;
@@ -90,6 +90,7 @@ impl Program {
         std::iter::successors(first, |last| self.instruction_at(last.next()))
     }
 
+    #[inline]
     pub(crate) fn instruction_at(&self, address: Address) -> Option<Instruction> {
         code::instruction_at(&self.code, address)
     }

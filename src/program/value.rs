@@ -78,6 +78,15 @@ impl Value {
     }
 }
 
+/// The text of a string, unless it has an unpaired surrogate. Most are ASCII, which is told and
+/// narrowed many units at a time.
+pub fn text_of(units: &[u16]) -> Option<String> {
+    match units.iter().fold(0, |all, unit| all | unit) {
+        0..0x80 => String::from_utf8(units.iter().map(|&unit| unit as u8).collect()).ok(),
+        _ => String::from_utf16(units).ok(),
+    }
+}
+
 /// One entry of an object, a struct or an array.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::convert::Infallible;
+use std::ops::Range;
 
 use lalrpop_util::ParseError;
 use memchr::memmem;
@@ -58,13 +59,14 @@ fn parse_text<'a>(
     let is_large = (LARGE_TEXT..=Limit::INPUT_SIZE.maximum()).contains(&(source.len() - start));
     let cut = is_large.then(|| memmem::find(&source.as_bytes()[middle..], b"\n        PUSH,"));
     if let Some(cut) = cut.flatten().map(|at| middle + at) {
-        let half = |source, start| {
+        // The first half has room for the second's statements too.
+        let half = |start, end| {
             let mut findings = Findings::default();
-            let tree = parse_after(&[], source, start, keep_comments, &mut findings);
+            let tree = parse_after(&[], source, start..end, keep_comments, &mut findings);
             (tree.is_whole && !findings.has_errors()).then_some(tree)
         };
         if let (Some(mut tree), Some(mut rest)) =
-            overlapped(true, || half(&source[..cut], start), || half(source, cut))
+            overlapped(true, || half(start, cut), || half(cut, source.len()))
             && Limit::TEXT_TOKENS.check(tree.tokens + rest.tokens).is_ok()
         {
             tree.statements.append(&mut rest.statements);
@@ -72,7 +74,7 @@ fn parse_text<'a>(
             return tree;
         }
     }
-    parse_after(&[], source, start, keep_comments, findings)
+    parse_after(&[], source, start..source.len(), keep_comments, findings)
 }
 
 /// Whether a text is only there to be included: it can be read, and has no data or code block.
@@ -88,8 +90,8 @@ pub fn is_fragment(source: &str) -> bool {
 /// Reads `source` as the value in a declaration. `None` if it has errors.
 pub fn parse_literal<'a>(source: &'a str, findings: &mut Findings) -> Option<Literal<'a>> {
     use Token::{Colon, Comma, Name, Percent};
-    let tree =
-        parse_after(&[Name("v"), Colon, Percent, Name("T"), Comma], source, 0, false, findings);
+    let lead = [Name("v"), Colon, Percent, Name("T"), Comma];
+    let tree = parse_after(&lead, source, 0..source.len(), false, findings);
     match <[_; 1]>::try_from(tree.statements) {
         _ if findings.has_errors() => None,
         Ok([Statement { kind: StatementKind::Variable(variable), .. }]) => Some(variable.value),
@@ -103,11 +105,12 @@ pub fn parse_literal<'a>(source: &'a str, findings: &mut Findings) -> Option<Lit
 
 fn parse_after<'a>(
     lead: &[Token<'a>],
-    source: &'a str,
-    start: usize,
+    whole: &'a str,
+    Range { start, end }: Range<usize>,
     keep_comments: bool,
     findings: &mut Findings,
 ) -> Tree<'a> {
+    let source = &whole[..end];
     if let Err(limit) = Limit::INPUT_SIZE.check(source.len() - start) {
         findings.add(Diagnostic::over_limit(limit, Span::default()));
         return Tree { statements: Vec::new(), comments: Vec::new(), is_whole: false, tokens: 0 };
@@ -122,7 +125,7 @@ fn parse_after<'a>(
         depth: 0,
         gave_up: false,
     };
-    let lines = memchr::memchr_iter(b'\n', &source.as_bytes()[start..]).count().min(MOST_RESERVED);
+    let lines = memchr::memchr_iter(b'\n', &whole.as_bytes()[start..]).count().min(MOST_RESERVED);
     let all = lead.iter().map(|token| Ok((0, *token, 0))).chain(&mut tokens);
     let parsed = StatementsParser::new().parse(lines + 1, &|recovery| recover(recovery.error), all);
     let is_whole = parsed.is_ok() && !tokens.gave_up;
@@ -279,6 +282,7 @@ impl<'a> CheckedTokens<'a, '_> {
 impl<'a> Iterator for CheckedTokens<'a, '_> {
     type Item = Result<(usize, Token<'a>, usize), Infallible>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         while !self.gave_up {
             let (start, token, end) = self.tokens.next()?;

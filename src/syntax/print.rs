@@ -79,6 +79,7 @@ impl Printer {
     }
 
     /// Prints a statement on a line of its own, and returns where it stands.
+    #[inline]
     pub fn statement(&mut self, statement: &StatementKind) -> Span {
         self.begin_statement(statement);
         let start = self.text.len();
@@ -142,13 +143,17 @@ impl Printer {
     }
 
     fn begin_line(&mut self, depth: usize) {
-        let newlines = if self.text.is_empty() { 0 } else { 1 + usize::from(self.blank_line_due) };
-        for _ in 0..newlines {
+        if !self.text.is_empty() {
             self.end_line();
+            if self.blank_line_due {
+                self.end_line();
+            }
         }
         self.blank_line_due = false;
         self.line_start = self.text.len();
-        (0..depth).for_each(|_| self.text.push_str(INDENT));
+        for _ in 0..depth {
+            self.text.push_str(INDENT);
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
 use crate::base::printable::is_unprintable;
-use crate::program::Opcode;
+use crate::program::{Opcode, text_of};
 
 pub fn starts_name(character: char) -> bool {
     if character.is_ascii() {
@@ -77,7 +77,7 @@ pub fn spell_string(units: &[u16]) -> String {
 
 /// The SDK's spelling, if it has one.
 pub fn spell_plain_string(units: &[u16]) -> Option<String> {
-    let text = String::from_utf16(units).ok()?;
+    let text = text_of(units)?;
     let spellable = !text.contains('"') && !text.contains("\\n");
     spellable.then(|| ["\"", &text.replace('\n', "\\n"), "\""].concat())
 }

@@ -7,7 +7,7 @@ use super::expect::{self, Result};
 use super::frame;
 use crate::base::limits::Limit;
 use crate::base::scalar::{Scalar, ScalarKind};
-use crate::container::odin::{Problem, Token};
+use crate::container::odin::{Problem, Token, tag};
 use crate::program::{
     Address, HeapIndex, Program, RUNTIME_TYPE, Slot, Symbol, SymbolTable, SyncProperty, SyncRow,
     TypeName, Value,
@@ -19,12 +19,9 @@ pub fn decode(blob: &[u8]) -> Result<(Program, bool)> {
     let mut program = decoder.program()?;
     let is_surely_regular = decoder.is_regular() && decoder.reader.is_at_end();
     let reader = &mut decoder.reader;
-    for allowed in [true, false] {
-        if !reader.is_at_end() {
-            let is_mark =
-                |token: &Token| (allowed && matches!(token, Token::EndOfStream)).then_some(());
-            expect::entry(reader, None, "the end of the blob", is_mark)?;
-        }
+    reader.skip(tag::END_OF_STREAM);
+    if !reader.is_at_end() {
+        return Err(expect::unexpected_next(reader, None, "the end of the blob"));
     }
     program.objects = decoder.objects;
     program.check_stored_text().map_err(|limit| Problem::Limit(limit).at(0))?;
@@ -39,7 +36,8 @@ impl Decoder<'_> {
         self.begin(None, frame::PROGRAM)?;
         let identifier = expect::constant(&mut self.reader, "InstructionSetIdentifier", "UDON")?;
         program.container.narrow_strings = !identifier.is_wide();
-        expect::entry(&mut self.reader, Some("InstructionSetVersion"), "i32 1", |token| {
+        let number = tag::scalar_tag(ScalarKind::I32);
+        expect::entry(&mut self.reader, number, Some("InstructionSetVersion"), "i32 1", |token| {
             matches!(token, Token::Scalar(version) if *version == Scalar::i32(1)).then_some(())
         })?;
         program.code = self.code()?;
@@ -61,16 +59,16 @@ impl Decoder<'_> {
     fn code(&mut self) -> Result<Vec<u8>> {
         self.begin(Some("ByteCode"), frame::BYTES)?;
         let offset = self.reader.offset();
-        let code =
-            expect::entry(
-                &mut self.reader,
-                None,
-                "a packed array of bytes",
-                |token| match token {
-                    Token::Packed { size: 1, bytes } => Some(*bytes),
-                    _ => None,
-                },
-            )?;
+        let code = expect::entry(
+            &mut self.reader,
+            tag::PACKED,
+            None,
+            "a packed array of bytes",
+            |token| match token {
+                Token::Packed { size: 1, bytes } => Some(*bytes),
+                _ => None,
+            },
+        )?;
         Limit::CODE_SIZE.check(code.len()).map_err(|limit| Problem::Limit(limit).at(offset))?;
         expect::end_node(&mut self.reader)?;
         Ok(code.to_vec())
@@ -94,7 +92,7 @@ impl Decoder<'_> {
     }
 
     fn slot(&mut self, index: Option<u32>) -> Result<Slot> {
-        expect::entry(&mut self.reader, None, "a heap row", |token| {
+        expect::entry(&mut self.reader, tag::STRUCT, None, "a heap row", |token| {
             matches!(token, Token::Struct { ty: Some(ty) } if &**ty == frame::HEAP_ROW)
                 .then_some(())
         })?;
@@ -106,9 +104,11 @@ impl Decoder<'_> {
         }
         let offset = self.reader.offset();
         let (box_type, id) =
-            expect::entry(&mut self.reader, Some("Item2"), "a StrongBox", |token| match token {
-                Token::Object { ty: Some(ty), id } => Some((ty.clone(), *id)),
-                _ => None,
+            expect::entry(&mut self.reader, tag::OBJECT, Some("Item2"), "a StrongBox", |token| {
+                match token {
+                    Token::Object { ty: Some(ty), id } => Some((ty.clone(), *id)),
+                    _ => None,
+                }
             })?;
         self.register(id, Referent::Frame, offset)?;
         let value = self.named_value("Value")?;
@@ -124,6 +124,7 @@ impl Decoder<'_> {
         Ok(Slot { ty, value })
     }
 
+    #[inline(always)]
     fn type_field(&mut self, name: &str) -> Result<Option<TypeName>> {
         let offset = self.reader.offset();
         match self.named_value(name)? {
@@ -155,12 +156,17 @@ impl Decoder<'_> {
     fn symbol<A>(&mut self, address: fn(u32) -> A) -> Result<Symbol<A>> {
         self.serializable(None, frame::SYMBOL, 3, |this| {
             let name = this.name_field()?;
-            let is_announced =
-                expect::entry(&mut this.reader, Some("type"), RUNTIME_TYPE, |token| match token {
+            let is_announced = expect::entry(
+                &mut this.reader,
+                tag::STRING,
+                Some("type"),
+                RUNTIME_TYPE,
+                |token| match token {
                     Token::String(ty) if ty.is(RUNTIME_TYPE) => Some(true),
                     Token::String(ty) if ty.is(frame::OBJECT) => Some(false),
                     _ => None,
-                })?;
+                },
+            )?;
             let ty = this.type_field("Type")?;
             this.is_irregular |= is_announced != ty.is_some();
             this.field_type(frame::UINT32)?;
@@ -199,7 +205,7 @@ impl Decoder<'_> {
 
     fn begin(&mut self, name: Option<&str>, ty: &str) -> Result<()> {
         let offset = self.reader.offset();
-        let id = expect::entry(&mut self.reader, name, ty, |token| match token {
+        let id = expect::entry(&mut self.reader, tag::OBJECT, name, ty, |token| match token {
             Token::Object { ty: Some(found), id } if &**found == ty => Some(*id),
             _ => None,
         })?;

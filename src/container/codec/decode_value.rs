@@ -68,7 +68,7 @@ impl<'a> Decoder<'a> {
         self.value(entry, 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn named_value(&mut self, name: &str) -> Result<Value> {
         let entry = self.reader.entry()?;
         if !expect::is_named(&entry, Some(name)) {

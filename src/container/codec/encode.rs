@@ -197,12 +197,14 @@ impl<'a> Encoder<'a> {
         self.writer.string(Some("Name"), name);
     }
 
+    #[inline(always)]
     fn u32_field(&mut self, name: &str, value: u32) {
         self.field_type(frame::UINT32);
         self.writer.scalar(Some(name), Scalar::u32(value));
     }
 
     /// The entry that precedes each field of an `ISerializable`.
+    #[inline(always)]
     fn field_type(&mut self, ty: &str) {
         self.writer.string(Some("type"), ty);
     }

@@ -16,6 +16,11 @@ pub fn unexpected(entry: &Entry, name: Option<&str>, what: &str) -> OdinError {
     Problem::Entry { expected, found: entry.to_string() }.at(entry.offset)
 }
 
+#[cold]
+pub fn unexpected_next(reader: &mut Reader, name: Option<&str>, what: &str) -> OdinError {
+    reader.entry().map_or_else(|damage| damage, |entry| unexpected(&entry, name, what))
+}
+
 #[inline(always)]
 pub fn is_named(entry: &Entry, name: Option<&str>) -> bool {
     match (entry.name, name) {
@@ -24,22 +29,26 @@ pub fn is_named(entry: &Entry, name: Option<&str>) -> bool {
     }
 }
 
-/// Reads the next entry, which must be called `name` and be one that `pick` takes.
+/// Reads the next entry, which must have the tag `kind`, be called `name` and be one that `pick`
+/// takes.
 #[inline(always)]
 pub fn entry<'a, T>(
     reader: &mut Reader<'a>,
+    kind: u8,
     name: Option<&str>,
     what: &str,
     pick: impl FnOnce(&Token<'a>) -> Option<T>,
 ) -> Result<T> {
-    let entry = reader.entry()?;
+    let Some(entry) = reader.entry_of(kind, name.is_some())? else {
+        return Err(unexpected_next(reader, name, what));
+    };
     let picked = pick(&entry.token).filter(|_| is_named(&entry, name));
-    picked.ok_or_else(|| unexpected(&entry, name, what))
+    picked.ok_or_else(move || unexpected(&entry, name, what))
 }
 
 #[inline(always)]
 pub fn scalar(reader: &mut Reader, name: &str, kind: ScalarKind) -> Result<Scalar> {
-    entry(reader, Some(name), kind.keyword(), |token| match token {
+    entry(reader, tag::scalar_tag(kind), Some(name), kind.keyword(), |token| match token {
         Token::Scalar(scalar) if scalar.kind() == kind => Some(*scalar),
         _ => None,
     })
@@ -53,7 +62,7 @@ pub fn u32(reader: &mut Reader, name: &str) -> Result<u32> {
 /// A string that holds a name.
 pub fn name(reader: &mut Reader, name: Option<&str>) -> Result<String> {
     let offset = reader.offset();
-    let text = entry(reader, name, "a string", |token| match token {
+    let text = entry(reader, tag::STRING, name, "a string", |token| match token {
         Token::String(text) => Some(*text),
         _ => None,
     })?;
@@ -63,7 +72,7 @@ pub fn name(reader: &mut Reader, name: Option<&str>) -> Result<String> {
 /// A string that must be exactly `text`.
 #[inline(always)]
 pub fn constant<'a>(reader: &mut Reader<'a>, name: &str, text: &str) -> Result<Text<'a>> {
-    entry(reader, Some(name), text, |token| match token {
+    entry(reader, tag::STRING, Some(name), text, |token| match token {
         Token::String(found) if found.is(text) => Some(*found),
         _ => None,
     })
@@ -71,7 +80,7 @@ pub fn constant<'a>(reader: &mut Reader<'a>, name: &str, text: &str) -> Result<T
 
 /// Returns the declared length.
 pub fn array(reader: &mut Reader) -> Result<i64> {
-    entry(reader, None, "an array", |token| match token {
+    entry(reader, tag::ARRAY, None, "an array", |token| match token {
         Token::Array { length } => Some(*length),
         _ => None,
     })
@@ -87,5 +96,5 @@ pub fn end_array(reader: &mut Reader) -> Result<()> {
 
 #[inline]
 fn close(reader: &mut Reader, tag: u8, what: &str) -> Result<()> {
-    if reader.skip(tag) { Ok(()) } else { Err(unexpected(&reader.entry()?, None, what)) }
+    if reader.skip(tag) { Ok(()) } else { Err(unexpected_next(reader, None, what)) }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::ids::IdTable;
-use super::tag::{self, scalar_tag};
+use super::tag::{self, can_be_named, scalar_tag};
 use crate::base::limits::Limit;
 use crate::base::scalar::{Scalar, ScalarKind};
 
@@ -72,11 +72,9 @@ impl Text<'_> {
             return self.bytes == ascii.as_bytes();
         }
         // Without an early exit, so that it vectorises.
-        let units = self.bytes.as_chunks().0.iter().zip(ascii.bytes());
-        self.bytes.len() == 2 * ascii.len()
-            && units
-                .fold(0, |odd, (unit, byte)| odd | (u16::from_le_bytes(*unit) ^ u16::from(byte)))
-                == 0
+        let (units, ascii) = (self.bytes.as_chunks().0, ascii.as_bytes());
+        let odd_bits = |at: usize| u16::from_le_bytes(units[at]) ^ u16::from(ascii[at]);
+        units.len() == ascii.len() && (0..ascii.len()).fold(0, |all, at| all | odd_bits(at)) == 0
     }
 
     pub fn units(self) -> Box<[u16]> {
@@ -187,23 +185,40 @@ impl<'a> Reader<'a> {
         matches!(self.rest.first(), Some(&(tag::END_NODE | tag::END_ARRAY)))
     }
 
-    /// Passes the next entry if it is this tag, which must be one that has no payload.
+    /// Passes the next byte if it is this tag.
+    #[inline]
     pub fn skip(&mut self, tag: u8) -> bool {
         let rest = self.rest.strip_prefix(&[tag]);
         self.rest = rest.unwrap_or(self.rest);
         rest.is_some()
     }
 
-    #[inline]
     pub fn entry(&mut self) -> Result<Entry<'a>, OdinError> {
         let offset = self.offset();
         let [found] = self.fixed("an entry")?;
         let (kind, named) = match found {
-            tag::END_NODE..=tag::PACKED | tag::END_OF_STREAM => (found, false),
+            _ if !can_be_named(found) => (found, false),
             0x01..=0x2E => ((found - 1) | 1, found % 2 == 1),
             0x32 | 0x33 => (tag::EXTERNAL_NAME, found == tag::EXTERNAL_NAME),
             _ => return Err(Problem::Byte { what: "the tag of an entry", found }.at(offset)),
         };
+        self.content(offset, kind, named)
+    }
+
+    /// The next entry, if it is of this kind and has a name or none as asked. Inlined, only the
+    /// reading of that kind is left.
+    #[inline(always)]
+    pub fn entry_of(&mut self, kind: u8, named: bool) -> Result<Option<Entry<'a>>, OdinError> {
+        let offset = self.offset();
+        if !self.skip(kind + u8::from(!named && can_be_named(kind))) {
+            return Ok(None);
+        }
+        self.content(offset, kind, named).map(Some)
+    }
+
+    /// What follows an entry's tag.
+    #[inline(always)]
+    fn content(&mut self, offset: usize, kind: u8, named: bool) -> Result<Entry<'a>, OdinError> {
         let name = if named { Some(self.text()?) } else { None };
         let token = match kind {
             tag::OBJECT => Token::Object { ty: self.type_name()?, id: self.i32("a node id")? },
@@ -228,6 +243,7 @@ impl<'a> Reader<'a> {
         Ok(Entry { offset, name, token })
     }
 
+    #[inline]
     fn take(&mut self, needed: u64, what: &'static str) -> Result<&'a [u8], OdinError> {
         let split = usize::try_from(needed).ok().and_then(|at| self.rest.split_at_checked(at));
         let (taken, rest) = split.ok_or_else(|| self.truncated(needed, what))?;
@@ -235,6 +251,7 @@ impl<'a> Reader<'a> {
         Ok(taken)
     }
 
+    #[inline]
     fn fixed<const N: usize>(&mut self, what: &'static str) -> Result<[u8; N], OdinError> {
         let (taken, rest) =
             self.rest.split_first_chunk().ok_or_else(|| self.truncated(N as u64, what))?;
@@ -247,10 +264,12 @@ impl<'a> Reader<'a> {
         Problem::Truncated { what, needed, left: self.rest.len() }.at(self.offset())
     }
 
+    #[inline]
     fn i32(&mut self, what: &'static str) -> Result<i32, OdinError> {
         self.fixed(what).map(i32::from_le_bytes)
     }
 
+    #[inline]
     fn at_least(&mut self, least: i32, what: &'static str) -> Result<u32, OdinError> {
         match self.i32(what)? {
             found if found < least => {
@@ -260,6 +279,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline]
     fn scalar(&mut self, kind: ScalarKind) -> Result<Scalar, OdinError> {
         match (kind, self.take(kind.size() as u64, "a number")?) {
             (ScalarKind::Bool, &[found @ 2..=u8::MAX]) => {

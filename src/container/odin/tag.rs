@@ -20,6 +20,10 @@ pub const KNOWN_TYPE: u8 = 0x30;
 pub const END_OF_STREAM: u8 = 0x31;
 pub const EXTERNAL_NAME: u8 = 0x32;
 
+pub const fn can_be_named(tag: u8) -> bool {
+    !matches!(tag, END_NODE..=PACKED | END_OF_STREAM)
+}
+
 pub const fn scalar_tag(kind: ScalarKind) -> u8 {
     match kind {
         ScalarKind::Guid => 0x29,

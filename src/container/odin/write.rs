@@ -86,11 +86,13 @@ impl Writer {
         self.units(units);
     }
 
+    #[inline(always)]
     pub fn scalar(&mut self, name: Option<&str>, scalar: Scalar) {
         self.head(scalar_tag(scalar.kind()), name);
         self.bytes.extend_from_slice(scalar.bytes());
     }
 
+    #[inline(always)]
     pub fn string(&mut self, name: Option<&str>, text: &str) {
         self.head(tag::STRING, name);
         self.text(text);
@@ -105,7 +107,7 @@ impl Writer {
         self.head(tag::NULL, name);
     }
 
-    #[inline]
+    #[inline(always)]
     fn head(&mut self, named_tag: u8, name: Option<&str>) {
         self.bytes.push(named_tag + u8::from(name.is_none()));
         if let Some(name) = name {
@@ -113,6 +115,7 @@ impl Writer {
         }
     }
 
+    #[inline]
     fn i32(&mut self, value: i32) {
         self.bytes.extend(value.to_le_bytes());
     }
@@ -130,13 +133,20 @@ impl Writer {
         self.text(ty);
     }
 
+    /// Inlined, a name that is a constant is written in a few instructions.
+    #[inline(always)]
     fn text(&mut self, text: &str) {
         if self.narrow_strings || !text.is_ascii() {
             return self.units(&text.encode_utf16().collect::<Vec<_>>());
         }
         self.bytes.push(1);
         self.i32(text.len() as i32);
-        self.bytes.extend(text.bytes().flat_map(|byte| [byte, 0]));
+        let start = self.bytes.len();
+        self.bytes.resize(start + 2 * text.len(), 0);
+        let units = &mut self.bytes[start..].as_chunks_mut().0[..text.len()];
+        for (at, unit) in units.iter_mut().enumerate() {
+            *unit = u16::from(text.as_bytes()[at]).to_le_bytes();
+        }
     }
 
     fn units(&mut self, units: &[u16]) {
