@@ -10,6 +10,7 @@ import { Waiting } from "./parts/job";
 import { Messages } from "./parts/messages";
 import { link, type Route, useRoutes, VIEWS, type View } from "./route";
 import { Explain } from "./views/explain";
+import { Explore } from "./views/explore";
 import { Home } from "./views/home";
 import { Read } from "./views/read";
 import { Review } from "./views/review";
@@ -20,6 +21,7 @@ const PAGES: Record<View, [title: string, ComponentType<{ route: Route }>]> = {
   read: ["Read", Read],
   review: ["Review", Review],
   explain: ["Explain", Explain],
+  explore: ["Explore", Explore],
   write: ["Write", Write],
 };
 

@@ -82,9 +82,12 @@ export function asSides(files: Picked[]): Sides | undefined {
 async function read(opened: Opened, watch: Watch): Promise<Project> {
   try {
     const contents = await engines.reader.ask("contents", { id: opened.id }, [opened], watch);
-    const { programs, scenes, unread, notes } = contents;
+    const { programs, scenes, scenarios, unread, notes } = contents;
     if (programs.length + scenes.length + unread.length > 0) return { ...opened, ...contents };
-    throw new Failure(`error: ${notes.join("\n") || `${opened.name}: no programs found`}\n`);
+    const reason = notes.join("\n") || `${opened.name}: no programs found`;
+    const help =
+      "help: a scenario needs the files that it names; open the folder that has them all\n";
+    throw new Failure(`error: ${reason}\n${scenarios.length > 0 ? help : ""}`);
   } catch (error) {
     close(opened);
     throw error;
@@ -187,7 +190,7 @@ export function useNewDesk(): Desk {
         const project = await read(together(rest), watch);
         watch.signal?.throwIfAborted();
         change({ project });
-        if (!log && view !== "explain") go("read");
+        if (!log && view !== "explain" && view !== "explore") go("read");
       }
       if (log) go("explain");
     });

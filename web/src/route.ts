@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 
-export const VIEWS = ["read", "review", "explain", "write"] as const;
+export const VIEWS = ["read", "review", "explain", "explore", "write"] as const;
 export type View = (typeof VIEWS)[number] | "home";
 
 export interface Route {

@@ -10,6 +10,27 @@ export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** From `Assets` on. */
+export function folderOf(path: string): string {
+  return path.slice(0, -fileName(path).length - 1).replace(/^.*?Assets\//, "");
+}
+
+export function isPrefab(path: string): boolean {
+  return /\.prefab$/i.test(path);
+}
+
+/** Those whose keys are equal as JSON stand together, in the order of their first. */
+export function grouped<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
 /** The first few, and how many more there are. */
 export function some(names: Iterable<string>, most: number): string {
   const all = [...new Set(names)];

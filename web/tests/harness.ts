@@ -33,7 +33,7 @@ export class Desk {
     return this.path(name);
   }
 
-  udonasm(...words: string[]): { stdout: string; stderr: string } {
+  udonasm(...words: string[]): { stdout: string; stderr: string; status: number | null } {
     const binary = process.env.UDONASM ?? join(ROOT, "target/release/udonasm");
     const result = spawnSync(binary, words, { cwd: this.folder, encoding: "utf8" });
     if (result.error) throw result.error;

@@ -17,7 +17,7 @@ test("it works from a static host, which its policy bars it from asking again", 
   try {
     await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/a/udonasm.html`);
     await press(page, "Try a sample");
-    await expect(view(page)).toContainText("3 programs");
+    await expect(view(page)).toContainText("4 programs");
     await expect(page.evaluate(() => fetch("/more"))).rejects.toThrow("Failed to fetch");
     expect(asked).toEqual(["/a/udonasm.html"]);
   } finally {
@@ -46,7 +46,7 @@ test("the keyboard alone leads from the sample to a program", async ({ page }) =
   };
   await tabTo("Try a sample");
   await page.keyboard.press("Enter");
-  await expect(view(page)).toContainText("3 programs");
+  await expect(view(page)).toContainText("4 programs");
   await tabTo("Search");
   await page.keyboard.type("lever");
   for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Enter"])
@@ -56,10 +56,11 @@ test("the keyboard alone leads from the sample to a program", async ({ page }) =
 
 const TOUR: [job: string, steps: (string | RegExp)[], shows: string][] = [
   ["Read", ["Check for problems"], "missing-event"],
-  ["Read", ["Theatre.unity"], "3 behaviours"],
+  ["Read", ["Theatre.unity"], "4 behaviours"],
   ["Review", [], "Copy Markdown"],
   ["Explain", [], "Likely cause"],
   ["Explain", ["Show Lamp.Show"], "bulb.enabled"],
+  ["Explore", ["Start"], "3 findings"],
   ["Write", ["Run"], "Variables after"],
 ];
 

@@ -50,13 +50,28 @@ test("findings are the binary's", async ({ page, desk }) => {
   await expect(view(page).locator(".message p").first()).toHaveText(first);
 });
 
+test("a missing prefab is told of, as the binary does it", async ({ page, desk }) => {
+  const instance = `--- !u!1001 &1\nPrefabInstance:\n  m_SourcePrefab: {fileID: 100100000, guid: ${"b".repeat(32)}, type: 3}\n`;
+  for (const name of ["One", "Two"]) {
+    desk.write(`World/${name}.unity`, `%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n${instance}`);
+  }
+  await openFolder(page, desk.path("World"));
+  await press(page, "Check for problems");
+  const [first = ""] = desk.udonasm("check", "World").stderr.split("\n");
+  expect(first).toContain("can't be found, in 2 files");
+  await expect(view(page).locator(".message")).toHaveText([
+    first,
+    "No problems found in what could be checked.",
+  ]);
+});
+
 test("a scene shows who calls and syncs what", async ({ page }) => {
   await press(page, "Try a sample");
   await press(page, /Theatre\.unity/);
   await expect(page.locator(".canvas text")).toHaveText(["_Pull", "Shwo", "_Pull"]);
   await expect(page.locator(".box", { hasText: "Stage/Curtain" })).toContainText("network: Open");
   await page.locator(".box", { hasText: "syncs isOn" }).click();
-  await expect(view(page)).toContainText("1 of 3 behaviours");
+  await expect(view(page)).toContainText("1 of 4 behaviours");
   await expect(view(page).locator("details.card")).toContainText("Switch the light");
 });
 
@@ -74,7 +89,7 @@ test("a zip opens", async ({ page, desk }) => {
   desk.world("World");
   spawnSync("python3", ["-m", "zipfile", "-c", "World.zip", "World"], { cwd: desk.folder });
   await open(page, desk.path("World.zip"));
-  await expect(view(page)).toContainText("3 programs");
+  await expect(view(page)).toContainText("4 programs");
 });
 
 test("of a dropped project of gigabytes, only what is needed is read", async ({ page, desk }) => {
@@ -87,7 +102,7 @@ test("of a dropped project of gigabytes, only what is needed is read", async ({ 
   }
   desk.write("World/Library/cached.uasm", logging(["cached"]));
   await drop(page, world);
-  await expect(view(page)).toContainText("3 programs");
+  await expect(view(page)).toContainText("4 programs");
   await expect(view(page)).not.toContainText("not read");
 });
 

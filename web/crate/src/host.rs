@@ -10,6 +10,9 @@ extern "C" {
 
     pub fn progress(done: usize, all: usize);
 
+    /// The progress of work that isn't a count of things. `share` is from 0 to 1.
+    pub fn stage(share: f32, words: &str);
+
     pub fn panicked(message: &str);
 }
 

@@ -2,6 +2,7 @@
 //! `web/src/engine/calls.ts` has the other side's types.
 
 mod code;
+mod explore;
 mod failure;
 mod host;
 mod opened;
@@ -44,6 +45,7 @@ enum Request {
     Findings { id: Id, key: Option<String> },
     Review { old: Id, new: Id, view: String },
     Explain { id: Option<Id>, log: Picked },
+    Explore { id: Id, key: String, options: explore::Options },
     Analyse { draft: Draft },
     Complete { draft: Draft, at: usize },
     Hover { draft: Draft, at: usize },
@@ -116,6 +118,9 @@ impl Session {
             }
             Request::Explain { id, log } => {
                 reports::explain(id.map(opened).transpose()?, &log, api)
+            }
+            Request::Explore { id, key, options } => {
+                explore::explore(opened(id)?.item(&key)?, &options, api)
             }
             Request::Analyse { draft } => Ok(editor(draft).analyse()),
             Request::Complete { draft, at } => Ok(editor(draft).complete(at)),

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use udonasm::project::Role;
 use udonasm::report::{Coloured, Facts, Found};
+use udonasm::vm::Address;
 use udonasm::{Api, Disassembler, Format};
 
 use crate::code::spans;
@@ -19,7 +20,10 @@ const MOST_LINES: usize = 20;
 #[derive(Deserialize)]
 #[serde(tag = "language", rename_all = "camelCase")]
 pub enum Form {
-    Csharp,
+    Csharp {
+        /// An address, whose line is wanted.
+        at: Option<u32>,
+    },
     Assembly {
         addresses: bool,
         csharp: bool,
@@ -46,15 +50,19 @@ pub fn contents(opened: &Opened, api: Option<&Api>) -> Answer {
         notes.extend(refusals.filter_map(|it| Some(it.err()?.to_string())));
     }
     let scenes = Vec::from_iter(opened.items(Item::is_scene).into_iter().map(|it| &it.key));
-    Ok(
-        json!({ "programs": facts.programs, "scenes": scenes, "unread": facts.unread, "notes": notes }),
-    )
+    let scenarios = opened.items(|it| Role::of(&it.path) == Role::Scenario);
+    Ok(json!({
+        "programs": facts.programs, "scenes": scenes, "unread": facts.unread, "notes": notes,
+        "scenarios": Vec::from_iter(scenarios.into_iter().map(|it| &it.key)),
+    }))
 }
 
 pub fn code(item: &Item, form: Form, api: Option<&Api>) -> Answer {
+    let mut line = None;
     let (code, file, notes, gaps) = match form {
-        Form::Csharp => {
+        Form::Csharp { at } => {
             let (class, notes) = item.class(api)?;
+            line = at.and_then(|it| class.line(Address(it)));
             let file = format!("{}.cs", class.class_name());
             (Coloured::csharp(&class), file, notes, class.gaps().to_vec())
         }
@@ -81,9 +89,10 @@ pub fn code(item: &Item, form: Form, api: Option<&Api>) -> Answer {
         }
     };
     let notes = notes.iter().map(ToString::to_string).chain(gaps.iter().map(ToString::to_string));
-    Ok(
-        json!({ "text": code.text, "spans": spans(&code), "file": file, "notes": Vec::from_iter(notes) }),
-    )
+    Ok(json!({
+        "text": code.text, "spans": spans(&code), "file": file, "notes": Vec::from_iter(notes),
+        "line": line,
+    }))
 }
 
 pub fn info(item: &Item, api: Option<&Api>) -> Answer {

@@ -1,5 +1,6 @@
 //! What `check`, `diff` and `explain` answer.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::json;
@@ -19,9 +20,12 @@ pub fn findings(opened: &Opened, key: Option<&str>, api: Option<&Api>) -> Answer
         None => opened.items(|it| it.may_be_program() || it.is_scene()),
     };
     let (mut files, mut checked, mut samples) = (Vec::new(), 0, 0);
+    let (mut prefabs, mut lacking) = (BTreeSet::new(), Vec::new());
     for item in counting(items) {
         let text = match FileFindings::of(&item.project, &item.path, api, false) {
-            Ok(Some(FileFindings { report, caveats, name, .. })) => {
+            Ok(Some(FileFindings { report, caveats, missing_prefabs, name, .. })) => {
+                lacking.extend((!missing_prefabs.is_empty()).then_some(&item.key));
+                prefabs.extend(missing_prefabs);
                 let caveats = caveats.iter().map(|it| format!("warning: {}\n", printable(it)));
                 caveats.chain([report.render(&name, false)]).collect()
             }
@@ -37,7 +41,21 @@ pub fn findings(opened: &Opened, key: Option<&str>, api: Option<&Api>) -> Answer
             files.push(json!({ "key": item.key, "text": text }));
         }
     }
-    Ok(json!({ "files": files, "checked": checked, "samples": samples }))
+    let lack = lack_of_prefabs(&prefabs, &lacking);
+    Ok(json!({ "files": files, "checked": checked, "samples": samples, "lack": lack }))
+}
+
+/// One warning for all files, since they tend to lack the same models and packages.
+fn lack_of_prefabs(guids: &BTreeSet<String>, files: &[&String]) -> Option<String> {
+    let (guid, file) = (guids.first()?, files.first()?);
+    let others =
+        if guids.len() > 1 { format!(" and {} more", guids.len() - 1) } else { String::new() };
+    let places =
+        if files.len() > 1 { format!(", in {} files in all", files.len()) } else { String::new() };
+    Some(format!(
+        "warning: {file}: the prefab {guid}{others} can't be found{places}; of an instance, only the \
+         overrides are known\n"
+    ))
 }
 
 pub fn review(sides: [&Opened; 2], view: &str, api: Option<&Api>) -> Answer {

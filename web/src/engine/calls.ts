@@ -25,12 +25,14 @@ export interface ProgramFacts {
 export interface Contents {
   programs: ProgramFacts[];
   scenes: string[];
+  scenarios: string[];
   unread: { path: string; reason: string }[];
   notes: string[];
 }
 
 export type Form =
-  | { language: "csharp" | "editable" }
+  | { language: "csharp"; at: number | null }
+  | { language: "editable" }
   | { language: "assembly"; addresses: boolean; csharp: boolean; fold: boolean };
 
 export interface Code {
@@ -38,6 +40,8 @@ export interface Code {
   spans: Span[];
   file: string;
   notes: string[];
+  /** That of the address which was asked for. */
+  line: number | null;
 }
 
 export interface Behaviour {
@@ -71,6 +75,25 @@ export interface Review {
   isEmpty: boolean;
   count: string | null;
   messages: string;
+}
+
+/** What a timeline needs besides the finding, in the order of its steps and its sightings. */
+export interface Details {
+  deeds: ("join" | "leave" | "act")[];
+  ends: { differsFrom: string | null; address: number | null }[];
+  scenario: string;
+}
+
+export interface Exploration {
+  text: string;
+  /** An `Explored`. */
+  json: string;
+  summary: string;
+  refusal: string | null;
+  stem: string;
+  details: Details[];
+  /** The address at which each behaviour that wasn't explored stopped. */
+  stops: (number | null)[];
 }
 
 export interface Draft {
@@ -127,6 +150,7 @@ export interface Calls {
     files: { key: string; text: string }[];
     checked: number;
     samples: number;
+    lack: string | null;
   };
   review(request: { old: number; new: number; view: string }): Review;
   explain(request: { id: number | undefined; log: Picked }): {
@@ -134,6 +158,7 @@ export interface Calls {
     places: { key: string; name: string; line: number | null }[][];
     errors: string;
   };
+  explore(request: InFile & { options: { seed: string; runs: string | null } }): Exploration;
   analyse(request: { draft: Draft }): { problems: Problem[]; spans: Span[] };
   complete(request: { draft: Draft; at: number }): {
     at: Range;
@@ -151,6 +176,6 @@ export type Answer<Call extends keyof Calls> = ReturnType<Calls[Call]>;
 
 /** What a worker posts. After `broken` it is of no more use. */
 export type Reply =
-  | { kind: "progress"; done: number; all: number }
+  | { kind: "progress"; done: number; all: number; words: string | undefined }
   | { kind: "answer"; json: string }
   | { kind: "failure" | "broken"; message: string };

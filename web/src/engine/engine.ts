@@ -13,7 +13,7 @@ export interface Opened {
 
 export interface Watch {
   signal?: AbortSignal;
-  onProgress?: (done: number, all: number) => void;
+  onProgress?: (done: number, all: number, words?: string) => void;
 }
 
 /** A request that is given up may take this many milliseconds more, which spares a new start. */
@@ -90,7 +90,7 @@ class Engine {
       signal?.addEventListener("abort", onAbort, { signal: listening.signal });
       worker.onerror = (event) => giveUp(new Error(event.message));
       worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-        if (data.kind === "progress") onProgress?.(data.done, data.all);
+        if (data.kind === "progress") onProgress?.(data.done, data.all, data.words);
         else if (data.kind === "answer") resolve(JSON.parse(data.json));
         else if (data.kind === "failure") reject(new Failure(data.message));
         else giveUp(new Failure(data.message));
@@ -115,8 +115,13 @@ async function start(): Promise<Running> {
   return { worker, api: undefined, opened: new Set() };
 }
 
-/** There are three, so that a long job holds up neither typing nor reading. */
-export const engines = { reader: new Engine(), editor: new Engine(), runner: new Engine() };
+/** There are four, so that a long job holds up neither typing nor reading. */
+export const engines = {
+  reader: new Engine(),
+  editor: new Engine(),
+  runner: new Engine(),
+  explorer: new Engine(),
+};
 
 /** Gives the list's SDK. One that can't be read changes nothing. */
 export async function takeApi(given?: Picked): Promise<string | null> {

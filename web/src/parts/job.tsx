@@ -10,6 +10,8 @@ export interface Progress {
   done: number;
   /** 0 while that isn't known. */
   all: number;
+  /** Shown in place of the two numbers. */
+  words?: string | undefined;
 }
 
 /** The latest answers are kept, so that Back shows a view at once and as it was. */
@@ -22,11 +24,12 @@ function keep(key: string, answer: unknown): void {
 }
 
 export function Waiting(props: Progress & { label: string; cancel(): void }) {
-  const { label, done, all, cancel } = props;
+  const { label, done, all, words, cancel } = props;
+  const count = done > 0 && (all > 0 ? `${done} of ${all}` : done);
   return (
     <div class="waiting" role="status">
       <span>
-        {label}… {done > 0 && <span class="dim">{all > 0 ? `${done} of ${all}` : done}</span>}
+        {label}… <span class="dim">{words ?? count}</span>
       </span>
       {all > 1 ? <progress value={done} max={all} /> : <progress />}
       <button type="button" onClick={cancel}>
@@ -62,7 +65,10 @@ function Attempt<T>({ label, memory, run, children }: Props<T> & { memory: strin
     const { signal } = controller.current;
     const show = (next: State<T>) => signal.aborted || setState(next);
     setState(starting);
-    run({ signal, onProgress: (done, all) => show({ progress: { done, all } }) }).then(
+    run({
+      signal,
+      onProgress: (done, all, words) => show({ progress: { done, all, words } }),
+    }).then(
       (answer) => {
         keep(memory, answer);
         show({ answer });

@@ -23,7 +23,7 @@ export function Findings({ project, path }: { project: Project; path?: string })
       of={[request]}
       run={(watch) => engines.reader.ask("findings", request, [project], watch)}
     >
-      {({ files, checked, samples }) => (
+      {({ files, checked, samples, lack }) => (
         <Pane name={`${project.id} findings ${path}`}>
           {!path && (
             <>
@@ -34,7 +34,12 @@ export function Findings({ project, path }: { project: Project; path?: string })
             </>
           )}
           {samples > 0 && <p class="dim">{counted(samples, "file")} of VRChat's own passed over</p>}
-          {files.length === 0 && checked > 0 && <p class="message fine">No problems found.</p>}
+          <Messages text={lack ?? ""} />
+          {files.length === 0 && checked > 0 && (
+            <p class={lack ? "message" : "message fine"}>
+              No problems found{lack && " in what could be checked"}.
+            </p>
+          )}
           {files.map(({ key, text }) => (
             <div key={key}>
               {!path && (

@@ -6,6 +6,11 @@ const JOBS: [View, string, string][] = [
   ["read", "Read", "See any program as C#, what it can do, and who calls whom in a scene."],
   ["review", "Review", "Compare two versions of a world or a package, statement by statement."],
   ["explain", "Explain", "Turn a crash in VRChat's log into the line that threw, and its cause."],
+  [
+    "explore",
+    "Explore",
+    "Play a scene with lag and late joiners, and see each sync bug as a timeline.",
+  ],
   ["write", "Write", "Write Udon Assembly with checks as you type, run it, and get the asset."],
 ];
 

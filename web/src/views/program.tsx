@@ -16,6 +16,8 @@ interface Props {
   program: ProgramFacts;
   tab: string | null;
   line: number;
+  /** An address, whose line is shown. */
+  at: number | null;
 }
 
 const TABS: [string | null, string][] = [
@@ -45,12 +47,12 @@ const OPTIONS = [
   ["addresses", "Addresses"],
 ] as const;
 
-function Listing({ project, program, tab, line }: Props) {
+function Listing({ project, program, tab, line, at }: Props) {
   const { edit, complain } = useDesk();
   const [options, setOptions] = useState({ addresses: false, csharp: false, fold: false });
   const file = { id: project.id, key: program.path };
   const isAssembly = tab === "assembly";
-  const form: Form = isAssembly ? { language: "assembly", ...options } : { language: "csharp" };
+  const form: Form = isAssembly ? { language: "assembly", ...options } : { language: "csharp", at };
   const toEditor = () =>
     engines.reader.ask("code", { ...file, form: { language: "editable" } }, [project]).then(
       ({ file: name, text }) => edit({ name, text, origin: { opened: project, key: file.key } }),
@@ -94,7 +96,7 @@ function Listing({ project, program, tab, line }: Props) {
                 <Notes label="note" lines={code.notes} />
               </div>
             )}
-            <Viewer code={code} line={line} />
+            <Viewer code={code} line={code.line ?? line} />
           </>
         )}
       </Job>

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type Project, useDesk } from "../desk";
 import type { ProgramFacts } from "../engine/calls";
 import { go, link, type Route } from "../route";
-import { byName, fileName, matches, shortName } from "../words";
+import { byName, fileName, folderOf, isPrefab, matches, shortName } from "../words";
 import { Findings } from "./findings";
 import { NothingOpen } from "./home";
 import { Overview } from "./overview";
@@ -31,7 +31,9 @@ function Reader({ project, route }: { project: Project; route: Route }) {
   const program = programs.find((it) => it.path === key);
   const content = () => {
     const line = Number.parseInt(parameters.get("line") ?? "0", 10);
-    if (program) return <Program project={project} program={program} tab={tab} line={line} />;
+    const at = /^\d{1,9}$/.test(parameters.get("at") ?? "") ? Number(parameters.get("at")) : null;
+    if (program)
+      return <Program project={project} program={program} tab={tab} line={line} at={at} />;
     if (key && scenes.includes(key))
       return <Scene key={key} project={project} path={key} tab={tab} />;
     if (query) return <Search project={project} query={query} />;
@@ -88,18 +90,15 @@ function List(props: { project: Project; here: string; onChoice(): void }) {
       {place && <small title={place}>{place}</small>}
     </a>
   );
-  const folder = (path: string) =>
-    path.slice(0, -fileName(path).length - 1).replace(/^.*?Assets\//, "");
   const programs = byName(project.programs.filter((it) => matches(query, wordsOf(it))));
   const files = project.scenes.filter((it) => matches(query, [it]));
-  const isPrefab = (path: string) => /\.prefab$/i.test(path);
   const group = (title: string, paths: string[], isOpen: boolean) =>
     paths.length > 0 && (
       <details open={isOpen}>
         <summary>
           {title} <span>{paths.length}</span>
         </summary>
-        {paths.map((file) => row(link("read", { file }), fileName(file), folder(file)))}
+        {paths.map((file) => row(link("read", { file }), fileName(file), folderOf(file)))}
       </details>
     );
   const search = (event: Event) => {
@@ -131,7 +130,7 @@ function List(props: { project: Project; here: string; onChoice(): void }) {
             Programs <span>{programs.length}</span>
           </summary>
           {programs.map((it) =>
-            row(link("read", { file: it.path }), shortName(it), folder(it.source ?? it.path)),
+            row(link("read", { file: it.path }), shortName(it), folderOf(it.source ?? it.path)),
           )}
         </details>
         {group("Prefabs", files.filter(isPrefab), query !== "" || files.length < 20)}

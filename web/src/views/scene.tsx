@@ -29,7 +29,11 @@ export function Scene({ project, path, tab }: Props & { tab: string | null }) {
   const file = { id: project.id, key: path };
   return (
     <>
-      <Heading title={fileName(path)} subtitle={path} file={path} tabs={TABS} tab={tab} />
+      <Heading title={fileName(path)} subtitle={path} file={path} tabs={TABS} tab={tab}>
+        <a class="button" href={link("explore", { file: path, seed: 1 })}>
+          Explore for sync bugs
+        </a>
+      </Heading>
       {tab === "findings" ? (
         <Findings project={project} path={path} />
       ) : (

@@ -29,10 +29,14 @@ export function read(id: number, offset: number, buffer: Uint8Array): void {
   buffer.set(bytes);
 }
 
-export function progress(done: number, all: number): void {
+export function progress(done: number, all: number, words?: string): void {
   if (performance.now() - lastReport < PACE) return;
   lastReport = performance.now();
-  reply({ kind: "progress", done, all });
+  reply({ kind: "progress", done, all, words });
+}
+
+export function stage(share: number, words: string): void {
+  progress(100 * share, 100, words);
 }
 
 export function panicked(message: string): void {
