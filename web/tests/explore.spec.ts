@@ -51,6 +51,24 @@ test("a scene leads to its findings, each a timeline that leads to the code", as
   await expect(late.locator("pre")).toBeInViewport();
 });
 
+test("a program is explored by itself, and the lane of one who leaves ends", async ({
+  page,
+  desk,
+}) => {
+  const text = `.data_start zero: %SystemInt32, 0 .data_end
+    .code_start .export _onPlayerLeft _onPlayerLeft:
+    PUSH, zero PUSH, zero PUSH, zero
+    EXTERN, "SystemInt32.__op_Division__SystemInt32_SystemInt32__SystemInt32"
+    JUMP, 0xFFFFFFFC .code_end`;
+  await open(page, desk.write("exit.uasm", text));
+  await expect(view(page)).toContainText("class ");
+  await explore(page, "exit.uasm");
+  const card = finding(page, "halt");
+  await expect(card.locator(".leave")).toHaveText("leaves");
+  await expect(card.locator("thead th")).toHaveCount(2);
+  await expect(card.locator(".end")).toHaveText(["halt"]);
+});
+
 test("the text and the JSON have the binary's bytes, for the largest seed too", async ({
   page,
   desk,

@@ -57,10 +57,10 @@ test("a missing prefab is told of, as the binary does it", async ({ page, desk }
   }
   await openFolder(page, desk.path("World"));
   await press(page, "Check for problems");
-  const [first = ""] = desk.udonasm("check", "World").stderr.split("\n");
-  expect(first).toContain("can't be found, in 2 files");
+  const [warning = ""] = /^warning: .*/m.exec(desk.udonasm("check", "World").stderr) ?? [];
+  expect(warning).toContain("can't be found, in 2 files");
   await expect(view(page).locator(".message")).toHaveText([
-    first,
+    warning,
     "No problems found in what could be checked.",
   ]);
 });

@@ -21,6 +21,11 @@ function endsOf({ finding, details }: Props) {
   });
 }
 
+/** In a narrow lane, a path wraps at its slashes. */
+function breakable(text: string): ComponentChildren {
+  return text.split(/(?<=\/)/).map((piece, index) => [piece, <wbr key={index} />]);
+}
+
 export function Timeline(props: Props) {
   const { kind, players, steps, seen } = props.finding;
   const lanes = [...new Set([...players, ...[...steps, ...seen].map((it) => it.player)])];
@@ -47,7 +52,7 @@ export function Timeline(props: Props) {
     const cell = (player: string) =>
       player === doer ? (
         <td key={player} class={`lane ${deed}`}>
-          {action}
+          {breakable(action)}
         </td>
       ) : (
         <td key={player} class={present.has(player) ? "lane" : ""} />
