@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = Search::default().seed)]
     seed: u64,
 
-    /// How many runs to play [default: as many as fit into a few seconds]
+    /// How many runs to play [default: up to 4,000, and fewer in a costly scene]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
 

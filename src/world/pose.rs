@@ -226,7 +226,9 @@ impl World<'_> {
         let client = self.client_mut(at.player);
         let (id, parent) = (client.part(at.part).holder, client.holder(at.part).parent);
         let is_placed = client.part(id).is_placed();
-        let (vector, rotation) = (known::<Vector3>(&value), known::<Quaternion>(&value));
+        let is_rotation = matches!(name, "rotation" | "localRotation");
+        let vector = (!is_rotation).then(|| known::<Vector3>(&value)).flatten();
+        let rotation = is_rotation.then(|| known::<Quaternion>(&value)).flatten();
         client.part_mut(at.part).properties.insert(name.to_owned(), value);
         let (local, stale) = match name {
             "localPosition" => {

@@ -35,7 +35,7 @@ const TRIALS_AT_ONCE: usize = 4;
 pub struct Search {
     /// The same seed gives the same exploration.
     pub seed: u64,
-    /// `None` for as many as fit into a few seconds, by a count of the work and not by a clock.
+    /// `None` for as many as fit into about ten seconds, by a count of the work and not by a clock.
     pub runs: Option<usize>,
 }
 
@@ -94,6 +94,15 @@ pub fn explore<'a>(
     })
 }
 
+impl Guide {
+    /// Costly runs come in small rounds, so that there are some to learn from.
+    fn round_size(&self) -> usize {
+        let affordable =
+            (USUAL_WORK / FEWEST_ROUNDS * self.runs as u64 / self.work.max(1)) as usize;
+        (affordable - affordable % 2).clamp(2, MOST_AT_ONCE)
+    }
+}
+
 impl Explorer<'_, '_, '_> {
     /// Learns what happens though nobody does anything but join, and gives who halts then.
     fn watch_idly(&mut self) -> Result<BTreeSet<PartId>, Error> {
@@ -128,11 +137,7 @@ impl Explorer<'_, '_, '_> {
         let (most_runs, most_work) = runs.map_or((USUAL_RUNS, USUAL_WORK), |runs| (runs, u64::MAX));
         let mut played = 0;
         while played < most_runs && self.guide.work < most_work {
-            // Costly runs come in small rounds, so that there are some to learn from.
-            let affordable =
-                (USUAL_WORK / FEWEST_ROUNDS * played as u64 / self.guide.work.max(1)) as usize;
-            let count =
-                (affordable - affordable % 2).clamp(2, MOST_AT_ONCE).min(most_runs - played);
+            let count = self.guide.round_size().min(most_runs - played);
             let guide = self.guide.clone();
             let lessons = self.crew.map(count, move |table, number| {
                 table.improvise(&guide, Random::mixed([seed, (played + number) as u64]), lag)
@@ -156,6 +161,7 @@ impl Explorer<'_, '_, '_> {
         let (suspects, runs) = (Arc::new(std::mem::take(&mut guide.suspects)), guide.runs);
         let excuses = Arc::new(Excuses { personal: guide.personal.clone(), halted });
         let most_work = if self.search.runs.is_some() { u64::MAX } else { USUAL_WORK };
+        let at_once = if guide.round_size() < MOST_AT_ONCE { 2 } else { TRIALS_AT_ONCE };
         // Each origin has its first trial before any has its second.
         let trials = suspects
             .iter()
@@ -163,8 +169,7 @@ impl Explorer<'_, '_, '_> {
         let (mut waiting, mut bugs, mut work) = (BTreeSet::from_iter(trials), Vec::<Bug>::new(), 0);
         let (mut settled, count) = (BTreeSet::new(), waiting.len());
         while !waiting.is_empty() && work < most_work {
-            let round: Vec<_> =
-                std::iter::from_fn(|| waiting.pop_first()).take(TRIALS_AT_ONCE).collect();
+            let round: Vec<_> = std::iter::from_fn(|| waiting.pop_first()).take(at_once).collect();
             let (trials, all, excuses) = (round.clone(), suspects.clone(), excuses.clone());
             let verdicts = self.crew.map(round.len(), move |table, number| {
                 let ((turn, key), before) = (&trials[number], table.work);

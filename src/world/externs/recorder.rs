@@ -8,7 +8,8 @@ use crate::vm::{Object, Type, Value};
 use crate::world::properties::Access;
 use crate::world::state::World;
 
-/// The work of a property with a key, of which a program could make any number.
+/// The work of a property, and of one with a key, of which a program could make any number.
+const PROPERTY_WORK: usize = 400;
 const KEYED_WORK: usize = 2000;
 
 /// Whether the type's instances are recorders. Those that compute aren't: ignoring a call would
@@ -31,6 +32,7 @@ pub fn accepts(signature: &Signature) -> bool {
 
 /// A stub answers for a property only until something sets that.
 pub fn answer(world: &mut World, call: &Call) -> Fallible<Value> {
+    meter::spend(PROPERTY_WORK)?;
     let is_stubbed = call.stub.is_some();
     if !call.is_recorded || (is_stubbed && is_built_in(call.name)) {
         return world.stubbed(call);

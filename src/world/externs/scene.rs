@@ -171,8 +171,15 @@ fn find_anywhere(world: &mut World, call: &Call) -> Fallible<Value> {
     let (first, rest) = unanchored.split_once('/').unwrap_or((unanchored, ""));
     let first: Vec<_> = first.encode_utf16().collect();
     meter::spend(4 * client.parts.len())?;
-    let all =
-        client.plan.named.get(&first).into_iter().flatten().chain(client.parts.keys()).copied();
+    let renamed = client.parts.iter().filter(|(_, part)| part.name.as_deref() == Some(&first));
+    let all = client
+        .plan
+        .named
+        .get(&first)
+        .into_iter()
+        .flatten()
+        .chain(renamed.map(|(id, _)| id))
+        .copied();
     let mut starts: Vec<_> =
         all.filter(|&id| client.part(id).name.as_deref() == Some(&first)).collect();
     let is_named = !starts.is_empty();
