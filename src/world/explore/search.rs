@@ -194,7 +194,7 @@ impl Explorer<'_, '_, '_> {
                                 .flat_map(|it| it.paths.clone()),
                         );
                         settled.extend(keys);
-                        file(&mut bugs, *bug);
+                        add(&mut bugs, *bug);
                     }
                     Verdict::Unexplored(behaviour, row) => {
                         guide.given_up.entry(behaviour).or_insert(row);
@@ -265,7 +265,7 @@ impl Explorer<'_, '_, '_> {
 }
 
 /// Two findings about one variable or property are one, with the shorter steps.
-fn file(bugs: &mut Vec<Bug>, mut bug: Bug) {
+fn add(bugs: &mut Vec<Bug>, mut bug: Bug) {
     let has = |own: &Bug, subject: &String| own.subject == *subject || own.others.contains(subject);
     let is_twin = |it: &mut Bug| {
         it.kind == bug.kind

@@ -72,12 +72,12 @@ impl Shrinker<'_> {
                 });
                 self.try_seeds(self.best.with_moves(renamed));
             }
-            self.swap_out(cast, gone);
+            self.drop_if_idle(cast, gone);
         }
     }
 
-    /// Does without the last of the cast, whose moves go to one who has none.
-    fn swap_out(&mut self, cast: &Cast, gone: &str) {
+    /// Does without the last of the cast, if that is this player and they have no move.
+    fn drop_if_idle(&mut self, cast: &Cast, gone: &str) {
         let Some((last, others)) = cast.first[..self.best.players].split_last() else { return };
         let is_idle = |name: &&String| self.best.moves.iter().all(|it| it.player != **name);
         if last == gone && is_idle(&last) {

@@ -19,7 +19,7 @@ use crate::world::values::is_same;
 const SKETCH: Manner = Manner { is_exact: false, guess: 0 };
 const EXACT: Manner = Manner { is_exact: true, guess: 0 };
 
-/// A race that is about order has the same outcome with this many times the lag.
+/// A difference that is about order has the same outcome with this many times the lag.
 const MORE_LAG: f32 = 3.0;
 
 /// Where an object stands is no finding if that comes from tracking or physics.
@@ -88,7 +88,10 @@ impl Table<'_> {
         let is_meant = match symptom.kind {
             Kind::Halt | Kind::Dropped => false,
             _ if has_new_halts() => true,
-            Kind::Desync if symptom.causes.is_empty() => is_buffer(symptom, &facts),
+            Kind::Desync if symptom.causes.is_empty() => {
+                is_buffer(symptom, &facts)
+                    || (script.lag.seconds > 0.0 && self.is_timing(&script, symptom, personal))
+            }
             // What follows from a desync is no finding of its own.
             Kind::Desync | Kind::Race if facts.has_desync => true,
             Kind::Desync => {
