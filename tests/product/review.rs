@@ -153,6 +153,9 @@ fn functions_that_moved_together_are_one_move_and_are_not_called_changed() {
     let lines: Vec<_> = diff.hunks.iter().flat_map(|hunk| &hunk.lines).map(|it| &it.text).collect();
     assert_eq!(lines, ["# f follows e", "# f comes first"]);
     assert!(diff.changes.is_empty());
+    assert!(
+        udonasm::diff_csharp(&program("abcdefg"), &program("fgabcde"), None).unwrap().is_empty()
+    );
 }
 
 #[test]

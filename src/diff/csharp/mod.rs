@@ -54,7 +54,10 @@ pub fn translate(
     let parts = [0, 1].map(|which| parts::of(&classes[which], sides[which].program));
     let Statements { hunks, pairs, made_up } = statements::compare([&parts[0], &parts[1]]);
     if hunks.is_empty() {
-        diff.changes.push(only_instructions(""));
+        // UdonSharp writes a base class's methods in another order from build to build.
+        let is_understood = classes.iter().all(|class| class.gaps().is_empty());
+        diff.hunks.retain(|hunk| !(hunk.is_move && is_understood));
+        diff.changes.extend((!diff.hunks.is_empty()).then(|| only_instructions("")));
         return Ok(());
     }
     let owners = owners::of(&pairs, sides, names);
