@@ -11,7 +11,7 @@ use crate::Result;
 
 /// A pair is run in turns for this long, and at least [`FEWEST_RUNS`] times.
 const TIME_PER_PAIR: Duration = Duration::from_secs(5);
-const FEWEST_RUNS: usize = 20;
+const FEWEST_RUNS: usize = 5;
 
 /// Asks a new copy of the benchmark to run a job and print its peak memory. A child's peak starts
 /// at its parent's size, and this process has grown large by then.

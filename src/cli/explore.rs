@@ -76,13 +76,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Status, Failure> 
         Format::Text => report.text(),
         Format::Json => report.json(),
     })?;
-    if report.programs.is_empty() && report.behaviours > 0 {
-        return Err(Failure::refused(
-            file,
-            "nothing was explored, since no behaviour has its compiled program",
-        ));
-    }
-    Ok(status)
+    report.refusal().map_or(Ok(status), |reason| Err(Failure::refused(file, reason)))
 }
 
 fn load(file: &Path, context: &Context) -> Result<LoadedScenario, Failure> {

@@ -23,12 +23,14 @@ fn is_pattern(argument: &OsStr) -> bool {
 /// `wild` expands every argument or none, and PowerShell drops the quotes that would shield one. So
 /// it must not see an option's value, a search word or git's pathspec that looks like a pattern, nor
 /// brackets, which are common in the names of Unity's files.
-pub(super) fn only_inputs_are_patterns(command: clap::Command, typed: &[OsString]) -> bool {
+pub(super) fn only_inputs_are_patterns(mut command: clap::Command, typed: &[OsString]) -> bool {
     // `diff *.asset` lacks an argument until it is expanded.
     let Ok(matches) = command.clone().ignore_errors(true).try_get_matches_from(typed) else {
         return false;
     };
     let Some((name, matches)) = matches.subcommand() else { return false };
+    // A command gets its arguments only when it is built.
+    command.build();
     let inputs = (command.find_subcommand(name).into_iter())
         .flat_map(clap::Command::get_positionals)
         .filter_map(|it| matches.try_get_many::<PathBuf>(it.get_id().as_str()).ok().flatten())

@@ -144,6 +144,14 @@ impl Explored {
         }
     }
 
+    /// Why the report says nothing, if no code could run at all.
+    pub fn refusal(&self) -> Option<&'static str> {
+        self.programs.is_empty().then_some(match self.behaviours {
+            0 => "nothing was explored, since it has no behaviour",
+            _ => "nothing was explored, since no behaviour has its compiled program",
+        })
+    }
+
     /// For scripts.
     pub fn json(&self) -> String {
         page::json(self)

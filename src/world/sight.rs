@@ -74,13 +74,17 @@ impl Seen {
         self.text.is_some()
     }
 
+    pub fn has_floats(&self) -> bool {
+        !self.floats.is_empty()
+    }
+
     pub fn is_blank(&self) -> bool {
         self.is_blank || !self.is_set()
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
         let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= TOLERANCE * a.abs().max(1.0);
-        let has_floats = !self.floats.is_empty() && self.floats.len() == other.floats.len();
+        let has_floats = self.has_floats() && self.floats.len() == other.floats.len();
         (self.text == other.text && self.asset == other.asset)
             || (self.is_blank() && other.is_blank())
             || (has_floats && self.floats.iter().zip(&other.floats).all(is_near))

@@ -172,6 +172,11 @@ fn a_scene_counts_its_behaviours_and_lists_those_without_a_program() {
     assert!(report["not_explored"].as_array().unwrap().is_empty(), "{report:#}");
     assert!(partial["not_explored"][0]["reason"].as_str().unwrap().contains("program is missing"));
     lacking.run("explore Assets/Player.prefab").exits(2).says("nothing was explored");
+    lacking
+        .write("a.udontest.yaml", "")
+        .run("explore a.udontest.yaml --runs 1")
+        .exits(2)
+        .says("no behaviour");
     lacking.run("explore Assets").exits(2).says("name one of its scenes");
     lacking.run("explore Assets/None.unity").exits(2).says("None.unity");
 }

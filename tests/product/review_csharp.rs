@@ -102,9 +102,10 @@ fn private_methods_keep_their_names_when_another_comes_before_them() {
 fn private_methods_that_look_alike_can_move_without_being_called_changed() {
     let main: (_, &[&str]) = ("main", &["call a", "call b", "call c"]);
     let [a, b, c]: [(_, &[&str]); 3] = [("a", &["one"]), ("b", &["two"]), ("c", &["three"])];
-    let review = review(&[main, a, b, c], &[main, c, a, b]);
-    assert!(!review.contains("event changed") && !review.contains("function changed"), "{review}");
-    assert!(statements(&review).iter().all(|line| line[1..].starts_with('#')), "{review}");
+    let [old, new] =
+        [[main, a, b, c], [main, c, a, b]].map(|it| udonasm::load(class(&it).as_ref()).unwrap());
+    assert!(!udonasm::diff(&old, &new).unwrap().is_empty());
+    assert!(udonasm::diff_csharp(&old, &new, None).unwrap().is_empty());
 }
 
 #[test]

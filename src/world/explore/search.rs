@@ -135,6 +135,7 @@ impl Explorer<'_, '_, '_> {
     fn play_rounds(&mut self) {
         let (Search { seed, runs }, lag) = (self.search, self.idle.lag.seconds);
         let (most_runs, most_work) = runs.map_or((USUAL_RUNS, USUAL_WORK), |runs| (runs, u64::MAX));
+        let most_runs = if self.guide.sizes.is_empty() { 0 } else { most_runs };
         let mut played = 0;
         while played < most_runs && self.guide.work < most_work {
             let count = self.guide.round_size().min(most_runs - played);

@@ -232,8 +232,10 @@ impl Table<'_> {
     /// Whether the values follow the lag, as a clock's or a moving object's do.
     fn is_timing(&mut self, script: &Script, symptom: &Symptom, personal: &Personal) -> bool {
         let slower = script.with_lag(MORE_LAG * script.lag.seconds);
-        self.symptom_in(&slower, symptom, personal, SKETCH)
-            .is_some_and(|it| !it.has_values_of(symptom))
+        match self.symptom_in(&slower, symptom, personal, SKETCH) {
+            Some(other) => !other.has_values_of(symptom),
+            None => symptom.views.iter().all(|(_, seen)| seen.has_floats()),
+        }
     }
 
     /// Whether one player's moves alone part the players, on a perfect network too.

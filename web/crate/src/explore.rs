@@ -33,10 +33,8 @@ pub fn explore(item: &Item, options: &Options, api: Option<&Api>) -> Answer {
     let exploration =
         exploration.map_err(|ScenarioError { line, message, .. }| at_line(item, line, message))?;
     let report = Explored::new(&exploration, &loaded);
-    let refusal = (report.programs.is_empty() && report.behaviours > 0).then(|| {
-        let reason = "nothing was explored, since no behaviour has its compiled program";
-        Failure::plain(format!("{}: {reason}", item.key)).0
-    });
+    let refusal =
+        report.refusal().map(|reason| Failure::plain(format!("{}: {reason}", item.key)).0);
     Ok(json!({
         "text": report.text(), "json": report.json(), "summary": report.summary(),
         "refusal": refusal, "stem": item.stem(),
