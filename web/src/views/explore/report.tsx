@@ -66,7 +66,7 @@ export function Report({ path, exploration }: { path: string; exploration: Explo
       <Messages text={refusal ?? ""} />
       <Notes label="note" lines={notes} />
       <Part id="findings">
-        {findings.length === 0 && !refusal && <NoFindings {...report} />}
+        {findings.length === 0 && <NoFindings {...report} />}
         {findings.map((finding, index) => {
           const file = `${stem}-${index + 1}-${finding.kind}.udontest.yaml`;
           const own = details[index];
@@ -91,9 +91,10 @@ export function Report({ path, exploration }: { path: string; exploration: Explo
 }
 
 /** It is only green when nothing was left out. */
-function NoFindings({ not_explored, programs, notes }: Explored) {
+function NoFindings({ behaviours, not_explored, programs, notes }: Explored) {
   const inPart = programs.filter((it) => it.reached < it.instructions);
   const gaps = [
+    behaviours === 0 && "There is no behaviour to explore.",
     not_explored.length > 0 && `Not explored: ${counted(not_explored.length, "behaviour")}.`,
     inPart.length > 0 && `Not reached in full: ${counted(inPart.length, "program")}.`,
     notes.length > 0 && `See the ${notes.length > 1 ? "notes" : "note"} above.`,
