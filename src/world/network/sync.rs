@@ -179,8 +179,11 @@ impl World<'_> {
         Ok(())
     }
 
-    /// A player never goes back to older values.
+    /// A player never goes back to older values. Without lag, none are ever on their way.
     fn drop_older(&mut self, at: Place, serial: u64) {
+        if self.server.lag.is_none() {
+            return;
+        }
         self.server.messages.retain(|(_, message)| {
             !matches!(message, Message::Values { to, packet, .. } if *to == at && packet.serial < serial)
         });
